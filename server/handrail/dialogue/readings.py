@@ -1,0 +1,84 @@
+"""A reader's answer held against its gate."""
+
+import math
+from decimal import Decimal
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict
+
+from handrail.dialogue.questions import NONE, Answer, Question, QuestionKind, ReaderError
+from handrail.service.gates import GateName, Gates
+
+Outcome = Literal["act", "skip", "unsure"]
+
+
+class Reading(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    question: QuestionKind
+    slot: str = ""
+    probabilities: dict[str, float]
+    gate: GateName
+    level: float
+    outcome: Outcome
+    reader: str
+    milliseconds: float = 0
+    tokens: int = 0
+    cost: Decimal = Decimal(0)
+
+    @property
+    def top(self) -> str:
+        return max(self.probabilities, key=self.probabilities.__getitem__)
+
+    @property
+    def confidence(self) -> float:
+        return confidence_of(self.probabilities)
+
+    @property
+    def picked(self) -> str | None:
+        """The option to act on, if there is one."""
+        return self.top if self.outcome == "act" else None
+
+    @property
+    def likeliest(self) -> list[str]:
+        """The real options, the most probable first."""
+        real = [key for key in self.probabilities if key != NONE]
+        return sorted(real, key=self.probabilities.__getitem__, reverse=True)
+
+
+def confidence_of(probabilities: dict[str, float]) -> float:
+    chance = 1 / len(probabilities)
+    if chance == 1:
+        return 1.0
+    # Rounded so that 0.9 of two options meets a gate of 0.8, as it does on paper.
+    return round((max(probabilities.values()) - chance) / (1 - chance), 9)
+
+
+def outcome_at(level: float, probabilities: dict[str, float]) -> Outcome:
+    if confidence_of(probabilities) < level:
+        return "unsure"
+    return "skip" if max(probabilities, key=probabilities.__getitem__) == NONE else "act"
+
+
+def judge(question: Question, answer: Answer, gates: Gates, milliseconds: float = 0) -> Reading:
+    """Hold an answer against its gate, refusing one that strays from the options."""
+    keys = [option.key for option in question.options]
+    if strays := set(answer.probabilities) - set(keys):
+        raise ReaderError(f"{answer.reader} answered {sorted(strays)}; the options were {keys}")
+    probabilities = {key: round(float(answer.probabilities.get(key, 0)), 5) for key in keys}
+    total = sum(probabilities.values())
+    if min(probabilities.values()) < 0 or not math.isclose(total, 1, abs_tol=0.02):
+        raise ReaderError(f"{answer.reader} gave {probabilities}, which are not probabilities")
+    level = gates.level(question.gate)
+    return Reading(
+        question=question.kind,
+        slot=question.slot,
+        probabilities=probabilities,
+        gate=question.gate,
+        level=level,
+        outcome=outcome_at(level, probabilities),
+        reader=answer.reader,
+        milliseconds=round(milliseconds, 2),
+        tokens=answer.tokens,
+        cost=answer.cost,
+    )

@@ -1,0 +1,1 @@
+"""What plugins declare, and the checks on it. No I/O and no clock."""

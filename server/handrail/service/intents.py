@@ -1,0 +1,21 @@
+"""Intents: what a customer can come for."""
+
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass
+
+from handrail.service.steps import Step
+
+
+@dataclass(frozen=True)
+class Intent:
+    name: str
+    label: str
+    """The text of its button, such as "Return an item"."""
+    _: KW_ONLY
+    description: str
+    examples: Sequence[str]
+    procedure: Sequence[Step]
+    not_for: str = ""
+    """What a neighbouring intent is for."""
+    aside: bool = False
+    """Answered at any point, after which the pending question is asked again."""

@@ -1,0 +1,49 @@
+"""Slots: the values a procedure needs, each with one way of finding candidates."""
+
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass
+
+
+@dataclass(frozen=True)
+class Option:
+    """One answer that a reader may pick."""
+
+    key: str
+    label: str
+    examples: Sequence[str] = ()
+    description: str = ""
+
+    def __post_init__(self) -> None:
+        # Readers cache what they learn by option, so it has to be hashable.
+        object.__setattr__(self, "examples", tuple(self.examples))
+
+
+@dataclass(frozen=True)
+class Slot:
+    """A value to collect. Give exactly one of `pattern`, `options`, `records` or `system`."""
+
+    name: str
+    label: str
+    _: KW_ONLY
+    role: str = ""
+    """What the value is for, which tells it from others of the same shape."""
+    hint: str = ""
+    """What it looks like, said when the agent has to ask again."""
+    keep: bool = False
+    """Whether it says who the customer is, and so outlives the request."""
+
+    pattern: str | None = None
+    """A regular expression, or one of `BUILT_IN_PATTERNS`."""
+    options: Sequence[Option] = ()
+    records: str | None = None
+    """The name under which a tool reports the records to pick from."""
+    system: bool = False
+    """Filled only by a tool, never from what a customer writes."""
+
+    @property
+    def kinds(self) -> list[str]:
+        return [kind for kind in KINDS if getattr(self, kind)]
+
+
+KINDS = ("pattern", "options", "records", "system")
+BUILT_IN_PATTERNS = ("email", "phone", "amount", "number", "postcode")
