@@ -29,12 +29,16 @@ class Slot:
     """What the value is for, which tells it from others of the same shape."""
     hint: str = ""
     """What it looks like, said when the agent has to ask again."""
+    why: str = ""
+    """The answer to "why do you need that?"."""
     keep: bool = False
     """Whether it says who the customer is, and so outlives the request."""
 
     pattern: str | None = None
     """A regular expression, or one of `BUILT_IN_PATTERNS`."""
     options: Sequence[Option] = ()
+    silent: Sequence[str] = ()
+    """Examples of messages on the subject that state none of the options."""
     records: str | None = None
     """The name under which a tool reports the records to pick from."""
     system: bool = False

@@ -1,0 +1,1 @@
+"""The use cases: stores, conversations, handoffs and staff."""

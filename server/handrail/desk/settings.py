@@ -1,0 +1,109 @@
+"""What store.toml holds, and what to say when it is wrong."""
+
+import tomllib
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Annotated, Any, TypeVar, get_args
+from zoneinfo import ZoneInfo
+
+from babel import Locale, UnknownLocaleError
+from babel.numbers import is_currency
+from pydantic import AfterValidator, BaseModel, Field, StringConstraints, ValidationError
+from pydantic_core import ErrorDetails
+
+from handrail.service.gates import Gates
+from handrail.service.problems import DefinitionError, Problem, unknown
+
+Model = TypeVar("Model", bound=BaseModel)
+Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+
+
+def _currency(code: str) -> str:
+    if not is_currency(code.upper()):
+        raise ValueError("Use an ISO 4217 code, such as USD")
+    return code.upper()
+
+
+def _locale(name: str) -> str:
+    try:
+        return str(Locale.parse(name.replace("-", "_")))
+    except (ValueError, UnknownLocaleError):
+        raise ValueError("Use a language and country, such as en_US") from None
+
+
+def _flatten(table: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
+    """TOML reads `refund.done = ...` as a table, but it is one line's name."""
+    flat: dict[str, Any] = {}
+    for key, value in table.items():
+        flat |= (
+            _flatten(value, f"{prefix}{key}.") if isinstance(value, dict) else {prefix + key: value}
+        )
+    return flat
+
+
+class WidgetSettings(BaseModel):
+    accent: str = Field("#2563eb", pattern="^#[0-9a-fA-F]{6}$", examples=["#2563eb"])
+
+
+class DemoSettings(BaseModel):
+    """The storefront that `handrail demo` shows."""
+
+    tagline: str = ""
+    things_to_try: list[str] = []
+
+
+class StoreSettings(BaseModel):
+    name: Text = Field(examples=["My Shop"])
+    currency: Annotated[str, AfterValidator(_currency)] = "USD"
+    locale: Annotated[str, AfterValidator(_locale)] = "en_US"
+    time_zone: ZoneInfo = Field(ZoneInfo("UTC"), examples=["Europe/London"])
+    reader: str = "local"
+    readers: dict[str, dict[str, Any]] = {}
+    plugins: dict[str, dict[str, Any]] = {}
+    gates: Gates = Gates()
+    lines: dict[str, str] = {}
+    widget: WidgetSettings = WidgetSettings()
+    demo: DemoSettings = DemoSettings()
+
+
+def read_settings(file: Path) -> StoreSettings:
+    try:
+        table = tomllib.loads(file.read_text("utf-8-sig"))
+    except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
+        fix = "Mend that line, and save the file as UTF-8."
+        raise DefinitionError([Problem(str(file), f"not valid TOML: {error}", fix)]) from None
+    if isinstance(table.get("lines"), dict):
+        table["lines"] = _flatten(table["lines"])
+    return parse_table(StoreSettings, table, f"{file}: ")
+
+
+def parse_table(model: type[Model], table: Mapping[str, Any], place: str) -> Model:
+    """Validate a table of settings. `place` goes in front of the key at fault."""
+    try:
+        return model.model_validate(table, extra="forbid")
+    except ValidationError as error:
+        problems = [_problem(model, detail, place) for detail in error.errors()]
+        raise DefinitionError(problems) from None
+
+
+def _problem(model: type[BaseModel], detail: ErrorDetails, place: str) -> Problem:
+    *tables, key = map(str, detail["loc"] or ("",))
+    place += ".".join([*tables, key])
+    for table in tables:
+        if table in model.model_fields:
+            model = next(_models_in(model.model_fields[table].annotation), model)
+    if detail["type"] == "extra_forbidden":
+        return unknown(place, "key", key, model.model_fields)
+    field = model.model_fields.get(key)
+    example = f' For example: {key} = "{field.examples[0]}"' if field and field.examples else ""
+    if detail["type"] == "missing":
+        return Problem(place, "it is missing", f"Add it.{example}")
+    advice = detail["msg"].removeprefix("Value error, ").replace("Input should", "It should")
+    return Problem(place, f"{detail['input']!r} will not do", f"{advice}.{example}")
+
+
+def _models_in(annotation: object) -> Iterator[type[BaseModel]]:
+    if isinstance(annotation, type) and issubclass(annotation, BaseModel):
+        yield annotation
+    for argument in get_args(annotation):
+        yield from _models_in(argument)

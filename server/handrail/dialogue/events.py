@@ -1,0 +1,268 @@
+"""The events of a conversation's log. Their JSON is a stored format: add, never change."""
+
+from datetime import datetime
+from typing import Annotated, Literal, TypeAlias
+
+from pydantic import BaseModel, ConfigDict, Field, JsonValue, TypeAdapter
+
+from handrail.dialogue.readings import Reading
+from handrail.service.cards import Card
+from handrail.service.facts import PlainFacts
+from handrail.service.steps import HandoffReason
+
+
+class Part(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+
+class Versioned(Part):
+    version: Literal[1] = 1
+
+
+class Value(Part):
+    value: JsonValue
+    """Canonical, as tools get it."""
+    label: str
+    """As the customer is shown it."""
+
+
+class Choice(Part):
+    value: str
+    label: str
+
+
+class Press(Part):
+    question: int
+    """The sequence number of the `Asked` event whose button it was."""
+    value: str
+
+
+class Candidate(Part):
+    slot: str
+    value: str
+    typed: str
+    message: int
+
+
+class Change(Part):
+    step: str
+    tool: str
+    values: dict[str, JsonValue]
+
+
+class FoundRecord(Part):
+    name: str
+    values: dict[str, Value] = {}
+    facts: PlainFacts = {}
+
+
+CallStatus = Literal["ok", "mendable", "denied", "needs_approval", "failed", "unknown"]
+
+
+class Receipt(Part):
+    id: str
+    started: datetime
+    milliseconds: float
+    status: CallStatus
+
+
+Action = Literal["ask-intent", "clarify", "ask", "check-value", "confirm", "wrap-up"]
+StepOutcome = Literal["done", "declined", "denied"]
+
+
+class Opened(Versioned):
+    kind: Literal["opened"] = "opened"
+    conversation: str
+
+
+class CustomerSaid(Versioned):
+    kind: Literal["customer-said"] = "customer-said"
+    text: str
+    """For a press, the button's label."""
+    client_id: str
+    seen: int
+    """The last sequence number that the sender had been shown."""
+    press: Press | None = None
+
+
+class Heard(Versioned):
+    """The agent has taken in every message so far."""
+
+    kind: Literal["heard"] = "heard"
+    candidates: tuple[Candidate, ...] = ()
+
+
+class Read(Versioned):
+    kind: Literal["read"] = "read"
+    reading: Reading
+
+
+class Flagged(Versioned):
+    kind: Literal["flagged"] = "flagged"
+    why: str
+
+
+class Missed(Versioned):
+    kind: Literal["missed"] = "missed"
+    about: str
+
+
+class RequestQueued(Versioned):
+    kind: Literal["request-queued"] = "request-queued"
+    intent: str
+
+
+class RequestStarted(Versioned):
+    kind: Literal["request-started"] = "request-started"
+    intent: str
+    aside: bool = False
+
+
+class RequestEnded(Versioned):
+    kind: Literal["request-ended"] = "request-ended"
+    intent: str
+    outcome: Literal["done", "dropped", "paused"]
+
+
+class ValueSet(Versioned, Value):
+    kind: Literal["value-set"] = "value-set"
+    slot: str
+    source: Literal["typed", "button", "checked", "tool"]
+    keep: bool = False
+    step: str | None = None
+    """The step whose result it rests on."""
+
+
+class ValueDoubted(Versioned, Value):
+    kind: Literal["value-doubted"] = "value-doubted"
+    slot: str
+
+
+class ValueCleared(Versioned):
+    kind: Literal["value-cleared"] = "value-cleared"
+    slot: str
+    rejected: bool = False
+    """Whether the customer or a look-up refused it, so that it is not picked up again."""
+
+
+class StepEnded(Versioned):
+    kind: Literal["step-ended"] = "step-ended"
+    step: str
+    """Its place in the procedure, such as `1.0`."""
+    outcome: StepOutcome = "done"
+    used: tuple[str, ...] = ()
+    changed: bool = False
+
+
+class StepsUndone(Versioned):
+    kind: Literal["steps-undone"] = "steps-undone"
+    steps: tuple[str, ...]
+
+
+class AgentSaid(Versioned):
+    kind: Literal["agent-said"] = "agent-said"
+    text: str = ""
+    card: Card | None = None
+
+
+class Asked(Versioned):
+    kind: Literal["asked"] = "asked"
+    action: Action
+    text: str
+    choices: tuple[Choice, ...] = ()
+    slots: tuple[str, ...] = ()
+    changes: tuple[Change, ...] = ()
+    cards: tuple[Card, ...] = ()
+    """On a read-back, one for each change."""
+
+
+class Consented(Versioned):
+    kind: Literal["consented"] = "consented"
+    read_back: int
+
+
+class CallStarted(Versioned, Change):
+    kind: Literal["call-started"] = "call-started"
+    key: str
+    changes: bool = False
+    claim: str | None = None
+    """What no other change in the store may touch until this one's outcome is known."""
+
+
+class CallFinished(Versioned):
+    kind: Literal["call-finished"] = "call-finished"
+    key: str
+    tool: str
+    receipt: Receipt
+    values: dict[str, Value] = {}
+    records: dict[str, tuple[FoundRecord, ...]] = {}
+    facts: PlainFacts = {}
+    note: str = ""
+    say: str | None = None
+    card: Card | None = None
+    mend: tuple[str, ...] = ()
+
+
+class Ended(Versioned):
+    """The agent has said goodbye."""
+
+    kind: Literal["ended"] = "ended"
+
+
+class HandedOff(Versioned):
+    kind: Literal["handed-off"] = "handed-off"
+    reason: HandoffReason
+    note: str = ""
+
+
+class ByStaff(Versioned):
+    staff: int
+    name: str
+
+
+class Claimed(ByStaff):
+    kind: Literal["claimed"] = "claimed"
+
+
+class StaffSaid(ByStaff):
+    kind: Literal["staff-said"] = "staff-said"
+    text: str
+    client_id: str
+
+
+class HandedBack(ByStaff):
+    kind: Literal["handed-back"] = "handed-back"
+
+
+class Resolved(ByStaff):
+    kind: Literal["resolved"] = "resolved"
+
+
+Event: TypeAlias = (
+    Opened
+    | CustomerSaid
+    | Heard
+    | Read
+    | Flagged
+    | Missed
+    | RequestQueued
+    | RequestStarted
+    | RequestEnded
+    | ValueSet
+    | ValueDoubted
+    | ValueCleared
+    | StepEnded
+    | StepsUndone
+    | AgentSaid
+    | Asked
+    | Consented
+    | CallStarted
+    | CallFinished
+    | Ended
+    | HandedOff
+    | Claimed
+    | StaffSaid
+    | HandedBack
+    | Resolved
+)
+EVENT_JSON: TypeAdapter[Event] = TypeAdapter(Annotated[Event, Field(discriminator="kind")])

@@ -1,0 +1,193 @@
+"""How each event moves the view. It needs the events alone: no service and no plugin code."""
+
+from collections.abc import Iterable
+from typing import Literal
+
+from handrail.dialogue import events as e
+from handrail.dialogue.questions import Utterance
+from handrail.dialogue.view import Message, OpenCall, Pending, Queued, Request, View
+
+MESSAGES_KEPT = 12
+UTTERANCES_KEPT = 40
+CANDIDATES_KEPT = 60
+
+
+def fold(events: Iterable[e.Event]) -> View:
+    view = View()
+    for event in events:
+        apply(view, event)
+    return view
+
+
+def apply(view: View, event: e.Event) -> None:
+    view.seq += 1
+    match event:
+        case e.Opened():
+            view.conversation = event.conversation
+        case e.CustomerSaid():
+            _customer_said(view, event)
+        case e.Heard():
+            _heard(view, event)
+        case e.Read() if event.reading.slot and view.request and view.latest:
+            view.request.read_through[event.reading.slot] = view.latest[-1].seq
+        case e.Flagged():
+            view.flagged = True
+        case e.Missed():
+            (view.request or view).misses[event.about] = view.missed(event.about) + 1
+        case e.RequestQueued():
+            view.queue += (Queued(event.intent, view.latest),)
+        case e.RequestStarted():
+            _request_started(view, event)
+        case e.RequestEnded():
+            _request_ended(view, event)
+        case e.ValueSet() | e.ValueDoubted() | e.ValueCleared() if view.request:
+            _value_moved(view, view.request, event)
+        case e.StepEnded() if view.in_hand:
+            view.in_hand.steps[event.step] = event
+            view.in_hand.misses.pop("confirm", None)
+        case e.StepsUndone() if view.request:
+            for step in event.steps:
+                view.request.steps.pop(step, None)
+                view.request.results.pop(step, None)
+        case e.AgentSaid():
+            _note(view, "agent", event.card.as_text() if event.card else event.text)
+        case e.Asked():
+            _note(view, "agent", "\n".join([*(c.as_text() for c in event.cards), event.text]))
+            _end_turn(view)
+            view.pending = Pending(view.seq, event)
+        case e.Consented() if view.pending and view.pending.seq == event.read_back:
+            view.consented, view.pending = view.pending.asked.changes, None
+        case e.CallStarted():
+            _call_started(view, event)
+        case e.CallFinished():
+            _call_finished(view, event)
+        case e.StaffSaid():
+            _note(view, "staff", event.text)
+        case e.Ended() | e.HandedOff() | e.Claimed() | e.HandedBack() | e.Resolved():
+            _changed_hands(view, event)
+
+
+def _note(view: View, speaker: Literal["customer", "agent", "staff"], text: str) -> None:
+    view.transcript = (*view.transcript, Utterance(speaker, text))[-UTTERANCES_KEPT:]
+
+
+def _end_turn(view: View) -> None:
+    view.pending, view.finished, view.handed_back, view.consented = None, None, False, ()
+
+
+def _customer_said(view: View, said: e.CustomerSaid) -> None:
+    _note(view, "customer", said.text)
+    if view.status == "resolved":
+        view.status, view.handoff = "agent", None
+    if view.status == "agent":
+        message = Message(view.seq, said.text, said.seen, said.press)
+        view.unread = (*view.unread, message)[-MESSAGES_KEPT:]
+
+
+def _heard(view: View, heard: e.Heard) -> None:
+    view.latest, view.unread = view.unread, ()
+    view.candidates = (*view.candidates, *heard.candidates)[-CANDIDATES_KEPT:]
+    if view.request:
+        view.request.messages = (*view.request.messages, *view.latest)[-MESSAGES_KEPT:]
+    else:
+        view.loose = (*view.loose, *view.latest)[-MESSAGES_KEPT:]
+
+
+def _request_started(view: View, started: e.RequestStarted) -> None:
+    if started.aside:
+        view.aside = Request(started.intent)
+        return
+    queued = [message for q in view.queue if q.intent == started.intent for message in q.messages]
+    messages = (*queued, *view.loose) or view.latest
+    view.request = Request(started.intent, messages[-MESSAGES_KEPT:])
+    view.queue = tuple(q for q in view.queue if q.intent != started.intent)
+    view.loose, view.misses = (), {}
+
+
+def _request_ended(view: View, ended: e.RequestEnded) -> None:
+    if view.aside and view.aside.intent == ended.intent:
+        view.aside, view.last_intent = None, ended.intent
+    elif view.request and view.request.intent == ended.intent:
+        if ended.outcome == "paused":
+            # The message that changed the topic belongs to the new request.
+            own = tuple(m for m in view.request.messages if m not in view.latest)
+            view.queue += (Queued(ended.intent, own, paused=True),)
+        _forget_request(view)
+    else:
+        view.queue = tuple(q for q in view.queue if q.intent != ended.intent)
+
+
+def _forget_request(view: View) -> None:
+    if view.request:
+        view.last_intent = view.request.intent
+    # Of a filled slot's old candidates, only the one that was used is worth offering again.
+    view.candidates = tuple(
+        c
+        for c in view.candidates
+        if c.slot not in view.values
+        or c.value == view.values[c.slot].value
+        or any(c.message == message.seq for message in view.latest)
+    )
+    view.values = {slot: value for slot, value in view.values.items() if value.keep}
+    view.request = view.aside = None
+
+
+def _value_moved(
+    view: View, request: Request, event: e.ValueSet | e.ValueDoubted | e.ValueCleared
+) -> None:
+    slot = event.slot
+    doubt = request.doubts.pop(slot, None)
+    if isinstance(event, e.ValueDoubted):
+        request.doubts[slot] = event
+    elif isinstance(event, e.ValueSet):
+        view.values[slot] = event
+        request.misses.pop(f"slot:{slot}", None)
+        request.misses.pop(f"check:{slot}", None)
+        if view.latest:
+            request.read_through[slot] = view.latest[-1].seq
+    else:
+        old = doubt or view.values.pop(slot, None)
+        if event.rejected and old:
+            view.candidates = tuple(
+                c for c in view.candidates if (c.slot, c.value) != (slot, old.value)
+            )
+        rivals = doubt and any(c.slot == slot for c in view.candidates)
+        if rivals or not event.rejected:
+            request.read_through.pop(slot, None)
+
+
+def _call_started(view: View, started: e.CallStarted) -> None:
+    change = e.Change(step=started.step, tool=started.tool, values=started.values)
+    consented = view.consented[:1] == (change,)
+    rest = view.consented[1:] if consented else ()
+    _end_turn(view)
+    view.open_call, view.consented = OpenCall(started, consented), rest
+
+
+def _call_finished(view: View, finished: e.CallFinished) -> None:
+    call = view.open_call
+    if call is None or call.started.key != finished.key:
+        return  # A late receipt: it stays in the log, and the chat has moved on.
+    view.open_call = None
+    if view.status != "agent":
+        return
+    view.finished = (call.started, finished)
+    if view.in_hand and finished.receipt.status == "ok":
+        view.in_hand.results[call.started.step] = finished
+
+
+def _changed_hands(
+    view: View, event: e.Ended | e.HandedOff | e.Claimed | e.HandedBack | e.Resolved
+) -> None:
+    _end_turn(view)
+    view.unread, view.owner = (), None
+    match event:
+        case e.HandedOff():
+            view.status, view.handoff = "waiting", event
+        case e.Claimed():
+            view.status, view.owner = "claimed", event
+        case _:
+            _forget_request(view)
+            view.queue, view.loose, view.misses = (), (), {}
+            view.handed_back = isinstance(event, e.HandedBack)
+            view.status = "agent" if view.handed_back else "resolved"

@@ -1,0 +1,110 @@
+"""The state of a conversation. It is bounded, so a long chat costs no more than a short one."""
+
+from dataclasses import dataclass, field, replace
+from typing import Literal, Self
+
+from handrail.dialogue import events as e
+from handrail.dialogue.questions import Utterance
+
+Status = Literal["agent", "waiting", "claimed", "resolved"]
+
+
+@dataclass(frozen=True)
+class Message:
+    seq: int
+    text: str
+    seen: int = 0
+    press: e.Press | None = None
+
+
+@dataclass(frozen=True)
+class Pending:
+    """The question that the agent is waiting on."""
+
+    seq: int
+    asked: e.Asked
+
+
+@dataclass(frozen=True)
+class OpenCall:
+    started: e.CallStarted
+    consented: bool
+    """Whether it used up a yes to a read-back of exactly these values."""
+
+
+@dataclass(frozen=True)
+class Queued:
+    intent: str
+    messages: tuple[Message, ...]
+    paused: bool = False
+
+
+@dataclass
+class Request:
+    """One run of an intent's procedure."""
+
+    intent: str
+    messages: tuple[Message, ...] = ()
+    steps: dict[str, e.StepEnded] = field(default_factory=dict)
+    results: dict[str, e.CallFinished] = field(default_factory=dict)
+    doubts: dict[str, e.ValueDoubted] = field(default_factory=dict)
+    read_through: dict[str, int] = field(default_factory=dict)
+    """For each slot, the last message that has been read for it."""
+    misses: dict[str, int] = field(default_factory=dict)
+
+    def fork(self) -> Self:
+        return replace(self, **{k: dict(v) for k, v in vars(self).items() if isinstance(v, dict)})
+
+
+@dataclass
+class View:
+    conversation: str = ""
+    seq: int = 0
+    status: Status = "agent"
+    handoff: e.HandedOff | None = None
+    owner: e.Claimed | None = None
+    flagged: bool = False
+    transcript: tuple[Utterance, ...] = ()
+
+    unread: tuple[Message, ...] = ()
+    latest: tuple[Message, ...] = ()
+    """The messages that the agent took in last."""
+    loose: tuple[Message, ...] = ()
+    """Messages that belong to no request yet."""
+    candidates: tuple[e.Candidate, ...] = ()
+    values: dict[str, e.ValueSet] = field(default_factory=dict)
+
+    request: Request | None = None
+    aside: Request | None = None
+    queue: tuple[Queued, ...] = ()
+    last_intent: str | None = None
+    misses: dict[str, int] = field(default_factory=dict)
+
+    pending: Pending | None = None
+    consented: tuple[e.Change, ...] = ()
+    open_call: OpenCall | None = None
+    finished: tuple[e.CallStarted, e.CallFinished] | None = None
+    """A call whose result the agent has yet to act on."""
+    handed_back: bool = False
+
+    @property
+    def in_hand(self) -> Request | None:
+        return self.aside or self.request
+
+    @property
+    def needs_turn(self) -> bool:
+        owed = self.unread or self.finished or self.handed_back
+        return self.status == "agent" and self.open_call is None and bool(owed)
+
+    def missed(self, about: str) -> int:
+        return (self.request or self).misses.get(about, 0)
+
+    def fork(self) -> Self:
+        """A copy to try a turn on, so that a turn that is not committed leaves no trace."""
+        return replace(
+            self,
+            values=dict(self.values),
+            misses=dict(self.misses),
+            request=self.request and self.request.fork(),
+            aside=self.aside and self.aside.fork(),
+        )

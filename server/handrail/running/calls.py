@@ -1,0 +1,143 @@
+"""A tool call: parse the input, authorize, run under a deadline, parse the output, give a receipt."""
+
+import asyncio
+import inspect
+import logging
+import math
+import time
+import uuid
+from collections.abc import Awaitable, Callable
+from datetime import UTC, datetime
+from typing import TypeVar, cast
+
+import anyio.to_thread
+
+from handrail.dialogue.events import CallFinished, CallStarted, CallStatus, Receipt
+from handrail.dialogue.view import OpenCall
+from handrail.running.parsing import check_input, parse_result
+from handrail.service.services import CheckedService
+from handrail.service.tools import Call, Handler, Result, Tool, Verdict
+
+log = logging.getLogger(__name__)
+T = TypeVar("T")
+LateReceipt = Callable[[CallFinished], Awaitable[None]]
+
+# The event loop holds its tasks only weakly.
+_overdue: set[asyncio.Task[None]] = set()
+
+
+async def run_call(
+    service: CheckedService,
+    conversation: str,
+    call: OpenCall,
+    *,
+    interrupted_since: datetime | None = None,
+    on_late: LateReceipt | None = None,
+) -> CallFinished:
+    """Carry out a call that has been committed. Whatever the tool does, a receipt comes back.
+
+    `interrupted_since` is when the call was committed, given if it may already have run.
+    `on_late` gets the true receipt of a change that ends after its deadline.
+    """
+    attempt = _Attempt(service, conversation, call.started)
+    try:
+        return await attempt.run(call.consented, interrupted_since, on_late)
+    except Exception as error:
+        log.exception("Tool %s failed", call.started.tool)
+        may_have_changed = call.started.changes and (attempt.begun or interrupted_since)
+        cause = "it ran out of time" if isinstance(error, TimeoutError) else repr(error)
+        return attempt.finish("unknown" if may_have_changed else "failed", note=cause)
+
+
+def refuse_call(started: CallStarted, note: str) -> CallFinished:
+    """The receipt of a call that never began."""
+    receipt = _receipt("failed", datetime.now(UTC), 0)
+    return CallFinished(key=started.key, tool=started.tool, receipt=receipt, note=note)
+
+
+class _Attempt:
+    def __init__(self, service: CheckedService, conversation: str, started: CallStarted) -> None:
+        self.service, self.started = service, started
+        self.call = Call(dict(started.values), started.key, conversation)
+        self.at, self.clock = datetime.now(UTC), time.perf_counter()
+        self.begun = False
+
+    async def run(
+        self, consented: bool, interrupted_since: datetime | None, on_late: LateReceipt | None
+    ) -> CallFinished:
+        tool = self.service.tools[self.started.tool]
+        if tool.changes and not consented:
+            return self.finish("failed", note="The change had no yes to a read-back of it.")
+        check_input(self.service, tool, self.call.values)
+        if tool.changes and interrupted_since:
+            if found := await self.recover(tool):
+                return found
+            if self.at - interrupted_since >= tool.key_lasts:
+                return self.finish("unknown", note="It was interrupted, and is unsafe to repeat.")
+        verdict = Verdict.allow()
+        if tool.authorize:
+            verdict = await asyncio.wait_for(_invoke(tool.authorize, self.call), tool.timeout)
+        if verdict.outcome == "allow":
+            return await self.execute(tool, on_late)
+        if tool.changes and interrupted_since:
+            # The interrupted call may be the very reason that it is refused now.
+            unknown = self.finish("unknown", note="It was interrupted, and is refused now.")
+            return await self.recover(tool) or unknown
+        status: CallStatus = "denied" if verdict.outcome == "deny" else "needs_approval"
+        return self.finish(status, note=verdict.note, say=verdict.say)
+
+    async def execute(self, tool: Tool, on_late: LateReceipt | None) -> CallFinished:
+        self.begun = True
+        running = asyncio.ensure_future(_invoke(tool.run, self.call))
+        if not tool.changes:
+            return self.conclude(tool, await asyncio.wait_for(running, tool.timeout))
+        # Cancelling a change would not undo it, only lose its outcome.
+        done, _ = await asyncio.wait([running], timeout=tool.timeout)
+        if not done:
+            watcher = asyncio.create_task(self.report_late(tool, running, on_late))
+            _overdue.add(watcher)
+            watcher.add_done_callback(_overdue.discard)
+            raise TimeoutError
+        if running.exception() and (found := await self.recover(tool)):
+            return found
+        return self.conclude(tool, running.result())
+
+    async def recover(self, tool: Tool) -> CallFinished | None:
+        if tool.recover is None:
+            return None
+        result = await asyncio.wait_for(_invoke(tool.recover, self.call), tool.timeout)
+        return self.conclude(tool, result) if result else None
+
+    async def report_late(
+        self, tool: Tool, running: Awaitable[Result], on_late: LateReceipt | None
+    ) -> None:
+        try:
+            finished = self.conclude(tool, await running)
+            if on_late:
+                await on_late(finished)
+        except Exception:
+            log.exception("Tool %s failed after its deadline", tool.name)
+
+    def conclude(self, tool: Tool, result: Result) -> CallFinished:
+        fields = parse_result(self.service, tool, result)
+        return self.finish("ok" if result.ok else "mendable" if result.mend else "failed", **fields)
+
+    def finish(self, status: CallStatus, **fields: object) -> CallFinished:
+        receipt = _receipt(status, self.at, time.perf_counter() - self.clock)
+        known = {"key": self.started.key, "tool": self.started.tool, "receipt": receipt}
+        return CallFinished.model_validate(known | fields)
+
+
+def _receipt(status: CallStatus, started: datetime, seconds: float) -> Receipt:
+    milliseconds = round(seconds * 1000, 2)
+    return Receipt(id=uuid.uuid4().hex, started=started, milliseconds=milliseconds, status=status)
+
+
+async def _invoke(handler: Handler[T], call: Call) -> T:
+    if inspect.iscoroutinefunction(handler):
+        return cast(T, await handler(call))
+    # No shared limit on threads, so that one hung tool cannot starve the others.
+    answer = await anyio.to_thread.run_sync(
+        handler, call, abandon_on_cancel=True, limiter=anyio.CapacityLimiter(math.inf)
+    )
+    return cast(T, await answer if inspect.isawaitable(answer) else answer)

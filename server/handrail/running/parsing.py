@@ -1,0 +1,60 @@
+"""What goes into a tool and what comes out, held against its declaration."""
+
+from collections.abc import Mapping
+
+from handrail.dialogue.events import FoundRecord, Value
+from handrail.service.facts import plain_facts
+from handrail.service.money import Money
+from handrail.service.services import CheckedService
+from handrail.service.tools import Result, Tool
+
+
+def check_input(service: CheckedService, tool: Tool, values: Mapping[str, object]) -> None:
+    if set(values) != set(tool.needs):
+        raise ValueError(f"{tool.name} needs {sorted(tool.needs)}, and got {sorted(values)}")
+    for name, value in values.items():
+        keys = [option.key for option in service.slots[name].options]
+        if keys and value not in keys:
+            raise ValueError(f"{name} must be one of {keys}, and was {value!r}")
+
+
+def parse_result(service: CheckedService, tool: Tool, result: Result) -> dict[str, object]:
+    """The fields of a `CallFinished` event."""
+    if not isinstance(result, Result):
+        raise TypeError(f"{tool.name} must return a Result, and returned {type(result).__name__}")
+    records = [record for found in result.records.values() for record in found]
+    slots = {*result.values, *(name for record in records for name in record.values)}
+    facts = {*result.facts, *(name for record in records for name in record.facts)}
+    if undeclared := {*slots, *facts, *result.records} - set(tool.gives):
+        raise ValueError(f"{tool.name} gave {sorted(undeclared)}, which `gives` does not list")
+    if strays := (slots | set(result.mend)) - set(service.slots):
+        raise ValueError(f"{tool.name} named {sorted(strays)}, which are not slots")
+    locale = service.locale
+    return {
+        "values": _values(result.values, locale),
+        "records": {
+            name: [
+                FoundRecord(
+                    name=record.name,
+                    values=_values(record.values, locale),
+                    facts=plain_facts(record.facts, locale),
+                )
+                for record in found
+            ]
+            for name, found in result.records.items()
+        },
+        "facts": plain_facts(result.facts, locale),
+        "note": result.note,
+        "say": result.say,
+        "card": result.card,
+        "mend": result.mend,
+    }
+
+
+def _values(values: Mapping[str, str | Money], locale: str) -> dict[str, Value]:
+    return {
+        slot: Value(
+            value=str(value), label=value.format(locale) if isinstance(value, Money) else value
+        )
+        for slot, value in values.items()
+    }

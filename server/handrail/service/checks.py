@@ -1,0 +1,140 @@
+"""The checks on a service. Each problem comes with its place and a likely fix."""
+
+import re
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import get_args
+
+from jinja2 import TemplateSyntaxError
+
+from handrail.service.intents import Intent
+from handrail.service.lines import STOCK_LINES, names_in
+from handrail.service.problems import Problem, unknown
+from handrail.service.services import CheckedService
+from handrail.service.slots import BUILT_IN_PATTERNS, KINDS, Slot
+from handrail.service.steps import Choose, HandoffReason, Say, Step, Use, walk
+from handrail.service.tools import Tool
+
+Problems = Iterator[Problem]
+RESERVED = ("none", "person")
+
+
+def problems_in(
+    service: CheckedService, places: Mapping[tuple[str, str], str], declared_lines: Collection[str]
+) -> Problems:
+    if not service.intents:
+        yield Problem("plugins", "no plugin offers an intent", "Name a service, such as orders.")
+    for name, intent in service.intents.items():
+        yield from _intent(service, intent, places["intent", name])
+    for name, slot in service.slots.items():
+        yield from _slot(service, slot, places["slot", name])
+    for name, tool in service.tools.items():
+        yield from _tool(service, tool, places["tool", name])
+    sayable = {
+        *declared_lines,
+        *(f"ask.{slot}" for slot in service.slots),
+        *(f"handoff.{reason}" for reason in get_args(HandoffReason)),
+    }
+    for (noun, name), place in places.items():
+        if noun == "line" and name not in sayable:
+            yield unknown(place, "line", name, sayable)
+        elif noun == "line":
+            yield from _line(service, name, place)
+
+
+def _blank(place: str, **texts: str) -> Problems:
+    for field, text in texts.items():
+        if not text.strip():
+            yield Problem(place, f"blank {field}", "Write one.")
+
+
+def _named(place: str, noun: str, names: Sequence[str | None], known: Collection[str]) -> Problems:
+    for name in names:
+        if name is not None and name not in known:
+            yield unknown(place, noun, name, known)
+
+
+def _given(service: CheckedService) -> set[str]:
+    return {name for tool in service.tools.values() for name in tool.gives}
+
+
+def _intent(service: CheckedService, intent: Intent, place: str) -> Problems:
+    yield from _blank(place, name=intent.name, label=intent.label, description=intent.description)
+    if intent.name in RESERVED:
+        yield Problem(place, "the name is reserved", "Rename it.")
+    if not intent.examples or not all(example.strip() for example in intent.examples):
+        yield Problem(place, "no examples, or a blank one", "Give ten or more real messages.")
+    if not intent.procedure:
+        yield Problem(place, "no procedure", "Give it at least one step.")
+    for step in walk(intent.procedure):
+        yield from _step(service, step, place)
+        if intent.aside and not _fits_an_aside(service, step):
+            what = "an aside may not change anything or need a slot"
+            yield Problem(place, what, "Make it an ordinary intent.")
+
+
+def _fits_an_aside(service: CheckedService, step: Step) -> bool:
+    if isinstance(step, Use) and (tool := service.tools.get(step.tool)):
+        return not (tool.changes or tool.needs)
+    return not (isinstance(step, Choose) and any(rule.needs for rule in step.rules))
+
+
+def _step(service: CheckedService, step: Step, place: str) -> Problems:
+    match step:
+        case Use():
+            yield from _named(place, "tool", [step.tool], service.tools)
+        case Say():
+            yield from _named(place, "line", [step.line], service.lines)
+        case Choose():
+            yield from _named(place, "line", [step.otherwise], service.lines)
+            for rule in step.rules:
+                yield from _named(place, "slot", rule.needs, service.slots)
+            if step.otherwise is None and all(rule.when for rule in step.rules):
+                what = "a choose step may find no rule, and has nothing to say then"
+                yield Problem(place, what, "Give it `otherwise`, or a last rule without `when`.")
+        case _:
+            yield Problem(place, f"{step!r} is not a step", "Use a step such as Use or Say.")
+
+
+def _slot(service: CheckedService, slot: Slot, place: str) -> Problems:
+    yield from _blank(place, name=slot.name, label=slot.label)
+    if len(slot.kinds) != 1:
+        what = f"it has the kinds {' and '.join(slot.kinds)}" if slot.kinds else "it has no kind"
+        yield Problem(place, what, f"Give exactly one of: {', '.join(KINDS)}.")
+    supplied = slot.name if slot.system else slot.records
+    if supplied and supplied not in _given(service):
+        yield Problem(place, f"nothing supplies {supplied!r}", "Add it to a tool's `gives`.")
+    if slot.pattern and slot.pattern not in BUILT_IN_PATTERNS:
+        try:
+            re.compile(slot.pattern)
+        except re.error as error:
+            yield Problem(place, f"the pattern is broken: {error}", "Mend the expression.")
+    keys = [option.key for option in slot.options]
+    if len(set(keys)) < len(keys) or set(keys) & set(RESERVED):
+        yield Problem(place, "an option's key is repeated or reserved", "Rename it.")
+    for option in slot.options:
+        yield from _blank(f"{place}, option {option.key!r}", key=option.key, label=option.label)
+
+
+def _tool(service: CheckedService, tool: Tool, place: str) -> Problems:
+    yield from _blank(place, name=tool.name, description=tool.description)
+    yield from _named(place, "slot", tool.needs, service.slots)
+    yield from _named(place, "line", [tool.read_back], service.lines)
+    yield from _named(place, "need", [tool.claims], tool.needs)
+    for field in ("read_back", "authorize", "claims") if tool.changes else ():
+        if getattr(tool, field) is None:
+            yield Problem(place, f"it changes something and has no `{field}`", "Give it one.")
+
+
+def _line(service: CheckedService, name: str, place: str) -> Problems:
+    template = service.lines[name]
+    yield from _blank(place, text=template)
+    known = set(service.facts)
+    if name in STOCK_LINES or name.startswith(("handoff.", "ask.")):
+        # These are said at any point, when no slot is sure to be filled.
+        known |= names_in(STOCK_LINES.get(name, ""))
+    else:
+        known |= {*service.slots, *_given(service)}
+    try:
+        yield from _named(place, "value", sorted(names_in(template)), known)
+    except TemplateSyntaxError as error:
+        yield Problem(place, f"the template is broken: {error}", "Write values as {{ name }}.")

@@ -1,0 +1,57 @@
+"""Joins a store's services into one, or reports all that is wrong with them."""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import TypeVar
+
+from handrail.service.checks import problems_in
+from handrail.service.facts import plain_facts
+from handrail.service.gates import Gates
+from handrail.service.lines import STOCK_LINES
+from handrail.service.problems import DefinitionError, Problem
+from handrail.service.services import CheckedService, Service
+
+T = TypeVar("T")
+
+
+def combine(
+    services: Mapping[str, Service],
+    *,
+    store: str,
+    locale: str = "en_US",
+    gates: Gates | None = None,
+    overrides: Mapping[str, str] | None = None,
+    overrides_place: str = "lines",
+) -> CheckedService:
+    """`services` are by plugin name, and `overrides` are the store's own wording."""
+    problems: list[Problem] = []
+    places: dict[tuple[str, str], str] = {}
+
+    def gather(noun: str, declared: Callable[[Service], Iterable[tuple[str, T]]]) -> dict[str, T]:
+        found: dict[str, T] = {}
+        for plugin, service in services.items():
+            for name, thing in declared(service):
+                place = f"plugin {plugin}, {noun} {name!r}"
+                if name in found:
+                    taken = f"the name is taken by {places[noun, name]}"
+                    problems.append(Problem(place, taken, "Rename one, or use only one of them."))
+                else:
+                    found[name], places[noun, name] = thing, place
+        return found
+
+    declared_lines = STOCK_LINES | gather("line", lambda service: service.lines.items())
+    for name in overrides or {}:
+        places["line", name] = f"{overrides_place}.{name}"
+    facts = gather("fact", lambda service: service.facts.items())
+    combined = CheckedService(
+        intents=gather("intent", lambda service: ((i.name, i) for i in service.intents)),
+        slots=gather("slot", lambda service: ((s.name, s) for s in service.slots)),
+        tools=gather("tool", lambda service: ((t.name, t) for t in service.tools)),
+        lines={**declared_lines, **(overrides or {})},
+        facts=plain_facts({"store": store, **facts}, locale),
+        gates=gates or Gates(),
+        locale=locale,
+    )
+    problems += problems_in(combined, places, declared_lines.keys())
+    if problems:
+        raise DefinitionError(problems)
+    return combined

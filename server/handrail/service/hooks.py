@@ -1,0 +1,80 @@
+"""How a plugin registers what it offers."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import KW_ONLY, dataclass
+from datetime import date
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+import pluggy
+from pydantic import BaseModel
+
+from handrail.service.services import Service
+
+hookimpl = pluggy.HookimplMarker("handrail")
+hookspec = pluggy.HookspecMarker("handrail")
+
+Settings = TypeVar("Settings", bound=BaseModel)
+Built = TypeVar("Built")
+BackEnd = TypeVar("BackEnd")
+
+
+class SetupError(Exception):
+    """A plugin cannot start as configured. The message says what to do about it."""
+
+
+class NoSettings(BaseModel):
+    pass
+
+
+@dataclass(frozen=True, kw_only=True)
+class Setup(Generic[Settings]):
+    """What a plugin is told about the store that it is being built for."""
+
+    settings: Settings
+    currency: str
+    locale: str
+    today: Callable[[], date]
+    """The date in the store's time zone."""
+    folder: Path
+    """The folder that holds store.toml."""
+    data: Path | None
+    """A folder for this store's files. None in a rehearsal, which stores nothing."""
+    back_ends: Sequence[object] = ()
+
+    def back_end(self, protocol: Callable[..., BackEnd]) -> BackEnd:
+        """The back end that supplies a protocol. Of several, the last that the store names."""
+        # Typed as a callable because mypy refuses a protocol where `type[...]` is expected.
+        assert isinstance(protocol, type)
+        for back_end in reversed(self.back_ends):
+            if isinstance(back_end, protocol):
+                return back_end  # type: ignore[no-any-return]
+        raise SetupError(
+            f"It needs a back end for {protocol.__name__}. Name one, such as [plugins.sandbox]."
+        )
+
+
+@dataclass(frozen=True)
+class Provider(Generic[Built]):
+    """Builds one thing for each store that names the plugin."""
+
+    build: Callable[[Setup[Any]], Built]
+    _: KW_ONLY
+    settings: type[BaseModel] = NoSettings
+    rehearses: bool = False
+    """A promise to change nothing real in a rehearsal. Without it, changes are not carried out."""
+
+
+@hookspec
+def handrail_service() -> Provider[Service]:  # type: ignore[empty-body]
+    """Offer intents, with their slots, tools and lines."""
+
+
+@hookspec
+def handrail_back_end() -> Provider[object]:  # type: ignore[empty-body]
+    """Offer an object that supplies one or more of the shop protocols."""
+
+
+@hookspec
+def handrail_reader() -> Provider[object]:  # type: ignore[empty-body]
+    """Offer a reader."""

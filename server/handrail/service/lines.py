@@ -1,0 +1,73 @@
+"""Templates, and the lines that every store starts with."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+
+from jinja2 import StrictUndefined, Template, meta
+from jinja2.sandbox import ImmutableSandboxedEnvironment
+
+# Lines are plain text. Whatever shows one escapes it.
+_JINJA = ImmutableSandboxedEnvironment(undefined=StrictUndefined, autoescape=False)
+
+STOCK_LINES = {
+    "greeting": "Hi! I'm {{ store }}'s automated assistant. What can I help you with?",
+    "ask-intent": "What can I help you with?",
+    "hello": "Hello!",
+    "welcome": "You're welcome!",
+    "take-your-time": "Take your time.",
+    "clarify": "I want to get this right. Is it one of these?",
+    "cannot-help": "Sorry, I didn't follow that. Here is what I can help with.",
+    "ask": "What's the {{ wanted }}?",
+    "ask-which": "Which {{ wanted }} is it?",
+    "missed": "Sorry, I didn't catch that.",
+    "hint": "The {{ wanted }} {{ hint }}.",
+    "why": "I need it to take care of your request.",
+    "check-value": "Just to check: is the {{ wanted }} “{{ value }}”?",
+    "confirm": "Shall I go ahead?",
+    "confirm-again": "I haven't changed anything yet. I need a clear yes or no to exactly this.",
+    "corrected": "Got it, I've updated that.",
+    "which-detail": "Tell me which detail to change, and what it should be.",
+    "declined": "OK, I won't do that.",
+    "dropped": "OK, I'll leave that.",
+    "switched": "Sure, let's do that first.",
+    "queued": "I'll take those one at a time.",
+    "next-request": "Now for your other request: {{ request }}.",
+    "come-back": "Shall we go back to your earlier request, “{{ request }}”?",
+    "wrap-up": "Is there anything else I can help with?",
+    "goodbye": "Thanks for chatting with {{ store }}. Take care!",
+    "handed-back": "You're back with the automated assistant.",
+    "handoff": "Let me pass you to a person on our team. They'll see everything so far.",
+    "handoff.request": "Of course. I'm passing you to a person on our team.",
+    "handoff.frustration": "I'm sorry this has been so frustrating. I'm getting a person for you.",
+    "handoff.payment_issue": "Payment problems need a person. I'm passing you to our team.",
+    "handoff.safety": (
+        "I'm passing you to a person on our team. "
+        "If anyone is in danger, please call your local emergency number now."
+    ),
+    "handoff.tool_failed": "Something went wrong on our side. I'm passing you to a person.",
+    "handoff.approval": "That needs approval from our team, so I've passed it to them.",
+    "handoff.outcome_unknown": (
+        "I couldn't confirm whether that went through. A person on our team will check."
+    ),
+    "rehearsed": "(This is a rehearsal, so the change was not carried out.)",
+    "button.yes": "Yes",
+    "button.no": "No",
+    "button.go-ahead": "Yes, go ahead",
+    "button.person": "Talk to a person",
+    "button.done": "No, that's all",
+}
+
+
+@lru_cache(maxsize=2048)
+def _compiled(template: str) -> Template:
+    return _JINJA.from_string(template)
+
+
+@lru_cache(maxsize=2048)
+def names_in(template: str) -> frozenset[str]:
+    """The values that a template uses. Raises `jinja2.TemplateSyntaxError` on a broken one."""
+    return frozenset(meta.find_undeclared_variables(_JINJA.parse(template)))
+
+
+def render(template: str, values: Mapping[str, object]) -> str:
+    return _compiled(template).render(values).strip()

@@ -1,0 +1,102 @@
+"""Tools: the only way that a procedure touches the world."""
+
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from datetime import date, timedelta
+from typing import Any, Literal, Self, TypeAlias, TypeVar
+
+from handrail.service.cards import Card
+from handrail.service.money import Money
+
+Fact: TypeAlias = str | int | bool | Money | date | None
+"""Money and dates reach rules and templates as text, in the store's locale."""
+
+
+@dataclass(frozen=True)
+class Call:
+    """What a tool is asked to do. Everything but `values` comes from the server."""
+
+    values: Mapping[str, Any]
+    key: str
+    """The idempotency key, the same however often the call is repeated."""
+    conversation: str
+
+    def __getitem__(self, slot: str) -> Any:
+        return self.values[slot]
+
+
+@dataclass(frozen=True)
+class Record:
+    """Something a tool found that the customer may pick, such as an item of an order."""
+
+    name: str
+    _: KW_ONLY
+    values: Mapping[str, str | Money] = field(default_factory=dict)
+    """System slots that picking it fills."""
+    facts: Mapping[str, Fact] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result:
+    ok: bool = True
+    values: Mapping[str, str | Money] = field(default_factory=dict)
+    records: Mapping[str, Sequence[Record]] = field(default_factory=dict)
+    facts: Mapping[str, Fact] = field(default_factory=dict)
+    note: str = ""
+    """For staff and readers. The customer never sees it."""
+    say: str | None = None
+    """The name of a line."""
+    card: Card | None = None
+    mend: Sequence[str] = ()
+    """On a failure, the slots that the customer can mend. Without any, the chat is handed off."""
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """What `authorize` answers."""
+
+    outcome: Literal["allow", "deny", "needs_approval"]
+    say: str | None = None
+    note: str = ""
+
+    @classmethod
+    def allow(cls) -> Self:
+        return cls("allow")
+
+    @classmethod
+    def deny(cls, say: str, note: str = "") -> Self:
+        """Refuse, naming the line that tells the customer why."""
+        return cls("deny", say, note)
+
+    @classmethod
+    def needs_approval(cls, note: str) -> Self:
+        """Leave it to staff, who are shown the note."""
+        return cls("needs_approval", note=note)
+
+
+T = TypeVar("T")
+Handler: TypeAlias = Callable[[Call], T | Awaitable[T]]
+
+
+@dataclass(frozen=True)
+class Tool:
+    name: str
+    description: str
+    _: KW_ONLY
+    run: Handler[Result]
+    needs: Sequence[str] = ()
+    gives: Sequence[str] = ()
+    """The system slots, records and facts that its result may hold."""
+    authorize: Handler[Verdict] | None = None
+    timeout: float = 10
+    """Seconds for `authorize`, and as many again for `run`."""
+
+    changes: bool = False
+    read_back: str | None = None
+    """The line that states the change."""
+    claims: str | None = None
+    """The slot naming what it changes. Two changes never run on one value of it at once."""
+    recover: Handler[Result | None] | None = None
+    """Looks for the outcome of an interrupted call by its key. None means no trace of it."""
+    key_lasts: timedelta = timedelta(0)
+    """How long the back end honours a key, and so how long a call may be repeated."""
