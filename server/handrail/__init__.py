@@ -1,0 +1,52 @@
+"""What a plugin author imports, and no more."""
+
+from handrail.service.cards import Card
+from handrail.service.hooks import Provider, Setup, SetupError, hookimpl
+from handrail.service.intents import Intent
+from handrail.service.money import Money
+from handrail.service.services import Service
+from handrail.service.shop import (
+    Accounts,
+    Item,
+    Mail,
+    Order,
+    Orders,
+    Payments,
+    Payout,
+    Shipping,
+    Showroom,
+)
+from handrail.service.slots import Option, Slot
+from handrail.service.steps import Choose, Rule, Say, Use
+from handrail.service.tools import Call, Record, Result, Tool, Verdict
+
+__all__ = [
+    "Accounts",
+    "Call",
+    "Card",
+    "Choose",
+    "Intent",
+    "Item",
+    "Mail",
+    "Money",
+    "Option",
+    "Order",
+    "Orders",
+    "Payments",
+    "Payout",
+    "Provider",
+    "Record",
+    "Result",
+    "Rule",
+    "Say",
+    "Service",
+    "Setup",
+    "SetupError",
+    "Shipping",
+    "Showroom",
+    "Slot",
+    "Tool",
+    "Use",
+    "Verdict",
+    "hookimpl",
+]

@@ -11,6 +11,8 @@ from handrail.service.problems import DefinitionError, Problem
 from handrail.service.services import CheckedService, Service
 
 T = TypeVar("T")
+# Two plugins may declare these alike, so that each also works without the other.
+_SHAREABLE = ("slot", "line", "fact")
 
 
 def combine(
@@ -31,11 +33,11 @@ def combine(
         for plugin, service in services.items():
             for name, thing in declared(service):
                 place = f"plugin {plugin}, {noun} {name!r}"
-                if name in found:
+                if name not in found:
+                    found[name], places[noun, name] = thing, place
+                elif not (noun in _SHAREABLE and found[name] == thing):
                     taken = f"the name is taken by {places[noun, name]}"
                     problems.append(Problem(place, taken, "Rename one, or use only one of them."))
-                else:
-                    found[name], places[noun, name] = thing, place
         return found
 
     declared_lines = STOCK_LINES | gather("line", lambda service: service.lines.items())
