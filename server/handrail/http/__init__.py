@@ -1,0 +1,1 @@
+"""Starlette routes and sockets, which turn events into HTML."""
