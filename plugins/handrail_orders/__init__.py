@@ -1,0 +1,49 @@
+"""Looks up orders, says where they are and changes their shipping speed."""
+
+import re
+import tomllib
+from importlib.resources import files
+from typing import Self
+
+from pydantic import BaseModel, Field, model_validator
+
+from handrail import Orders, Provider, Service, Setup, Shipping, Slot, hookimpl
+from handrail_orders import look_up, shipping, tracking
+
+EXAMPLES = tomllib.loads((files(__name__) / "examples.toml").read_text("utf-8"))
+
+
+class Settings(BaseModel):
+    order_pattern: re.Pattern[str] = Field(re.compile(r"\d{10}"), examples=["LH-[0-9]{5}"])
+    order_hint: str = "is ten digits long, and is in your confirmation email"
+
+    @model_validator(mode="after")
+    def hint_fits_pattern(self) -> Self:
+        if self.model_fields_set == {"order_pattern"}:
+            self.order_hint = "is in your confirmation email"
+        return self
+
+
+def build(setup: Setup[Settings]) -> Service:
+    orders = setup.back_end(Orders)
+    order_id = Slot(
+        "order_id",
+        "order number",
+        pattern=setup.settings.order_pattern.pattern,
+        hint=setup.settings.order_hint,
+        why="The order number lets me find the right order.",
+    )
+    return Service(
+        intents=[tracking.intent(EXAMPLES), shipping.intent(EXAMPLES)],
+        slots=[order_id, look_up.EMAIL, look_up.AMOUNT, shipping.speed_slot(EXAMPLES)],
+        tools=[
+            look_up.tool(orders, setup.today, setup.locale),
+            shipping.tool(orders, setup.back_end(Shipping)),
+        ],
+        lines=look_up.LINES | tracking.LINES | shipping.LINES,
+    )
+
+
+@hookimpl
+def handrail_service() -> Provider[Service]:
+    return Provider(build, settings=Settings, rehearses=True)

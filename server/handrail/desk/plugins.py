@@ -20,6 +20,11 @@ class Plugin:
     back_end: Provider[Any] | None
     reader: Provider[Any] | None
 
+    @property
+    def offers(self) -> list[str]:
+        providers = {"service": self.service, "back end": self.back_end, "reader": self.reader}
+        return [kind for kind, provider in providers.items() if provider]
+
 
 def installed() -> dict[str, list[EntryPoint]]:
     found: dict[str, list[EntryPoint]] = {}
@@ -29,7 +34,7 @@ def installed() -> dict[str, list[EntryPoint]]:
 
 
 @cache
-def load_plugin(name: str, place: str) -> Plugin:
+def load_plugin(name: str, place: str = "plugins") -> Plugin:
     """`place` is where the plugin was named, for the error if it cannot be had."""
     known = installed()
     if name not in known:

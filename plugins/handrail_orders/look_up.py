@@ -1,0 +1,72 @@
+"""`look-up-order`, which every request about an order starts with."""
+
+from collections.abc import Callable
+from datetime import date
+
+from handrail import Call, Card, Order, Orders, Record, Result, Slot, Tool
+
+EMAIL = Slot(
+    "email",
+    "email address",
+    pattern="email",
+    keep=True,
+    hint="looks like name@example.com",
+    why="Your email address tells me which customer you are.",
+)
+AMOUNT = Slot("amount", "amount", system=True)
+LINES = {
+    "ask.order_id": "What's the order number?",
+    "ask.email": "Which email address do you use with us?",
+    "order.not-found": "Sorry, that order number and email address don't match an order of ours.",
+}
+ORDER_FACTS = (
+    "state",
+    "current_speed",
+    "tracking",
+    "shipped_on",
+    "delivered_on",
+    "days_since_delivery",
+)
+BADGES = {"unshipped": "Not shipped yet", "shipped": "Shipped", "delivered": "Delivered"}
+
+
+def tool(orders: Orders, today: Callable[[], date], locale: str) -> Tool:
+    async def look_up(call: Call) -> Result:
+        order = await orders.find_order(call["order_id"], call["email"])
+        if order is None:
+            # Saying which was wrong would tell a stranger that the other is right.
+            return Result(ok=False, say="order.not-found", mend=["order_id", "email"])
+        items = [
+            Record(item.name, values={"amount": item.price}, facts={"returned": item.returned})
+            for item in order.items
+        ]
+        delivered_on = order.delivered_on
+        return Result(
+            records={"items": items},
+            facts={
+                "state": order.state,
+                "current_speed": order.speed,
+                "tracking": order.tracking,
+                "shipped_on": order.shipped_on,
+                "delivered_on": delivered_on,
+                "days_since_delivery": (today() - delivered_on).days if delivered_on else None,
+            },
+            note=f"Order {order.number} is {order.state}.",
+            card=_card(order, locale),
+        )
+
+    return Tool(
+        "look-up-order",
+        "Find an order by its number and the email address on it.",
+        run=look_up,
+        needs=["order_id", "email"],
+        gives=["items", "amount", "returned", *ORDER_FACTS],
+    )
+
+
+def _card(order: Order, locale: str) -> Card:
+    rows = [
+        (item.name, item.price.format(locale) + (" (returned)" if item.returned else ""))
+        for item in order.items
+    ]
+    return Card(title=f"Order {order.number}", badge=BADGES[order.state], rows=tuple(rows))

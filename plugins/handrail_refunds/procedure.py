@@ -1,0 +1,88 @@
+"""The `refund` intent: what is asked, in which order, and in which words."""
+
+import tomllib
+from collections.abc import Callable, Mapping
+from importlib.resources import files
+from typing import Any
+
+from handrail import Choose, Intent, Option, Rule, Say, Slot, Use
+from handrail_refunds.policy import Policy, Remedy, has_arrived
+
+EXAMPLES = tomllib.loads((files(__package__) / "examples.toml").read_text("utf-8"))
+
+ITEM = Slot(
+    "item",
+    "item",
+    role="the item to return",
+    records="items",
+    hint="is one of those on your order",
+    why="Your order has several items, and I want to return the right one.",
+)
+REASON = Slot(
+    "reason",
+    "reason",
+    role="why the item is being returned",
+    options=[
+        Option("damaged", "Damaged or faulty", EXAMPLES["damaged"], "It is broken or defective."),
+        Option(
+            "wrong-item",
+            "Wrong item sent",
+            EXAMPLES["wrong-item"],
+            "The store sent something other than what was ordered.",
+        ),
+        Option(
+            "other",
+            "Another reason",
+            EXAMPLES["other"],
+            "The store is not at fault: a poor fit, a change of mind, the customer's mistake.",
+        ),
+    ],
+    silent=EXAMPLES["no-reason"],
+    hint="can be damage, a wrong item, or anything else",
+    why="The reason decides whether I can offer a refund or store credit.",
+)
+LINES = {
+    "ask.item": "Which item would you like to return?",
+    "ask.reason": "What's the reason for the return?",
+    "refund.not-delivered": (
+        "That order hasn't been delivered yet. Once it arrives, I can help you return it."
+    ),
+    "refund.already-returned": "It looks like you've already returned the {{ item }}.",
+    "refund.too-late": (
+        "I'm sorry, I can't take the {{ item }} back. Unless an item is damaged or we sent the "
+        "wrong one, returns close {{ window_days }} days after delivery."
+    ),
+    "refund.out-of-date": "That no longer matches your order, so I haven't changed anything.",
+    "refund.unchanged": "Your order stays as it is.",
+    "refund.read-back": "Refund {{ amount }} to your original payment method",
+    "refund.done": "Done! I've refunded {{ amount }} to your original payment method.",
+    "credit.read-back": "Return for {{ amount }} in store credit",
+    "credit.done": "Done! You now have {{ amount }} in store credit for the {{ item }}.",
+}
+
+
+def intent(policy: Policy) -> Intent:
+    def owed(remedy: Remedy | None) -> Callable[[Mapping[str, Any]], bool]:
+        return lambda known: policy.remedy(known["reason"], known["days_since_delivery"]) == remedy
+
+    follow_the_policy = Choose(
+        [
+            Rule(Say("refund.not-delivered"), when=lambda known: not has_arrived(known["state"])),
+            Rule(
+                Say("refund.already-returned"), needs=["item"], when=lambda known: known["returned"]
+            ),
+            Rule(Say("refund.too-late"), needs=["reason"], when=owed(None)),
+            Rule(Use("refund"), needs=["reason"], when=owed("refund")),
+            Rule(Use("store-credit"), needs=["reason"], when=owed("credit")),
+        ],
+        # Reached only when the customer declines the one remedy that they are owed.
+        otherwise="refund.unchanged",
+    )
+    return Intent(
+        "refund",
+        "Return an item",
+        description="Return an item or get money back, or report a damaged or wrong item.",
+        not_for="Asking where an order is.",
+        examples=EXAMPLES["refund"],
+        procedure=[Use("look-up-order"), follow_the_policy],
+    )

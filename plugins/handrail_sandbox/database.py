@@ -1,0 +1,87 @@
+"""The sandbox shop's tables, and a way to use them without blocking the event loop."""
+
+import asyncio
+import sqlite3
+import threading
+import weakref
+from datetime import date, timedelta
+from pathlib import Path
+
+from handrail_sandbox.sample import Sample
+
+SCHEMA = """
+PRAGMA foreign_keys = ON;
+CREATE TABLE IF NOT EXISTS orders (
+    number TEXT PRIMARY KEY COLLATE NOCASE,
+    email TEXT NOT NULL,
+    speed TEXT NOT NULL,
+    shipped_on TEXT,
+    delivered_on TEXT,
+    tracking TEXT
+);
+CREATE TABLE IF NOT EXISTS items (
+    number TEXT NOT NULL COLLATE NOCASE REFERENCES orders,
+    name TEXT NOT NULL,
+    price TEXT NOT NULL,
+    currency TEXT NOT NULL,
+    PRIMARY KEY (number, name)
+);
+CREATE TABLE IF NOT EXISTS ledger (
+    key TEXT PRIMARY KEY,
+    kind TEXT NOT NULL,
+    number TEXT NOT NULL COLLATE NOCASE,
+    item TEXT NOT NULL,
+    amount TEXT NOT NULL,
+    currency TEXT NOT NULL,
+    FOREIGN KEY (number, item) REFERENCES items
+);
+CREATE TABLE IF NOT EXISTS accounts (email TEXT PRIMARY KEY);
+CREATE TABLE IF NOT EXISTS mailbox (
+    key TEXT PRIMARY KEY,
+    recipient TEXT NOT NULL,
+    subject TEXT NOT NULL,
+    body TEXT NOT NULL,
+    sent TEXT NOT NULL
+);
+"""
+
+
+class Database:
+    def __init__(self, file: Path | None) -> None:
+        """Without a file, the shop lives in memory."""
+        self._connection = sqlite3.connect(file or ":memory:", check_same_thread=False)
+        weakref.finalize(self, self._connection.close)
+        self._connection.row_factory = sqlite3.Row
+        self._connection.executescript(SCHEMA)
+        self._lock = threading.Lock()
+
+    async def run(self, statement: str, *values: object) -> list[sqlite3.Row]:
+        """Run one statement in its own transaction."""
+
+        def transact() -> list[sqlite3.Row]:
+            with self._lock, self._connection:
+                return self._connection.execute(statement, values).fetchall()
+
+        return await asyncio.to_thread(transact)
+
+    def stock(self, sample: Sample, currency: str, today: date) -> None:
+        """Add what the shop does not hold yet. An order keeps the dates it was first given."""
+
+        def day(days_ago: int | None) -> str | None:
+            return None if days_ago is None else (today - timedelta(days_ago)).isoformat()
+
+        with self._lock, self._connection as connection:
+            for order in sample.orders:
+                dates = day(order.shipped_days_ago), day(order.delivered_days_ago)
+                connection.execute(
+                    "INSERT OR IGNORE INTO orders VALUES (?, ?, ?, ?, ?, ?)",
+                    (order.number, order.email.lower(), order.speed, *dates, order.tracking),
+                )
+                connection.executemany(
+                    "INSERT OR IGNORE INTO items VALUES (?, ?, ?, ?)",
+                    [(order.number, item.name, str(item.price), currency) for item in order.items],
+                )
+            connection.executemany(
+                "INSERT OR IGNORE INTO accounts VALUES (?)",
+                [(email.lower(),) for email in sample.accounts],
+            )

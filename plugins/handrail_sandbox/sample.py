@@ -1,0 +1,84 @@
+"""The sample data that a sandbox shop starts with."""
+
+import tomllib
+from collections import Counter
+from collections.abc import Iterable
+from decimal import Decimal
+from functools import lru_cache
+from pathlib import Path
+from typing import Annotated, Self
+
+from pydantic import BaseModel, ConfigDict, EmailStr, Field, ValidationError, model_validator
+
+from handrail import SetupError
+
+Name = Annotated[str, Field(min_length=1)]
+DaysAgo = Annotated[int, Field(ge=0, le=36_500)]
+
+
+class Table(BaseModel):
+    model_config = ConfigDict(extra="forbid", str_strip_whitespace=True, coerce_numbers_to_str=True)
+
+
+class SampleItem(Table):
+    name: Name
+    price: Decimal = Field(ge=0)
+
+
+class SampleOrder(Table):
+    number: Name
+    email: EmailStr
+    items: list[SampleItem] = Field(min_length=1)
+    speed: Name = "standard"
+    shipped_days_ago: DaysAgo | None = None
+    delivered_days_ago: DaysAgo | None = None
+    tracking: Name | None = None
+
+    @model_validator(mode="after")
+    def items_differ(self) -> Self:
+        _refuse_repeats("item", (item.name for item in self.items))
+        return self
+
+
+class Sample(Table):
+    accounts: list[EmailStr] = []
+    orders: list[SampleOrder] = []
+
+    @model_validator(mode="after")
+    def orders_differ(self) -> Self:
+        _refuse_repeats("order", (order.number for order in self.orders))
+        return self
+
+
+def _refuse_repeats(noun: str, names: Iterable[str]) -> None:
+    for name, count in Counter(map(str.lower, names)).items():
+        if count > 1:
+            raise ValueError(f"The {noun} {name!r} is listed {count} times. Rename or remove one")
+
+
+def read_sample(file: Path) -> Sample:
+    try:
+        return _parse(file.read_text("utf-8-sig"))
+    except OSError as error:
+        fix = "Create it, or name another file with `sample`."
+        raise SetupError(f"{file}: {error.strerror}. {fix}") from None
+    except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
+        fix = "Mend that line, and save the file as UTF-8."
+        raise SetupError(f"{file} is not valid TOML: {error}. {fix}") from None
+    except ValidationError as error:
+        faults = (
+            f"{_place(fault['loc'])}{fault['msg'].removeprefix('Value error, ').rstrip('.')}."
+            for fault in error.errors()
+        )
+        raise SetupError("\n  ".join([f"Mend {file}:", *faults])) from None
+
+
+@lru_cache(maxsize=8)  # Every rehearsed chat builds its own shop.
+def _parse(text: str) -> Sample:
+    return Sample.model_validate(tomllib.loads(text, parse_float=Decimal))
+
+
+def _place(path: tuple[int | str, ...]) -> str:
+    """Such as `orders #2 email: `, counted from one as people count."""
+    parts = [f"#{part + 1}" if isinstance(part, int) else part for part in path]
+    return f"{' '.join(parts)}: " if parts else ""
