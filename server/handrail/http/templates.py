@@ -40,12 +40,13 @@ def page(
     /,
     status_code: int = 200,
     *,
-    framed_by: str = "'none'",
+    framed_by: str | None = "'none'",
     **values: object,
 ) -> HTMLResponse:
-    """A whole page. `framed_by` lists the origins that may show it in a frame."""
+    """A whole page. `framed_by` lists the origins that may show it in a frame; None is any."""
+    policy = f"{POLICY}; frame-ancestors {framed_by}" if framed_by else POLICY
     headers = {
-        "Content-Security-Policy": f"{POLICY}; frame-ancestors {framed_by}",
+        "Content-Security-Policy": policy,
         "Cache-Control": "no-store",
         "Referrer-Policy": "same-origin",
         "X-Content-Type-Options": "nosniff",

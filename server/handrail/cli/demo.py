@@ -1,0 +1,58 @@
+"""`handrail demo`: the example stores, each with a storefront, and a staff login."""
+
+import asyncio
+import secrets
+from pathlib import Path
+
+import click
+
+from handrail.cli.options import DATA, FOLDER, host_option, port_option
+from handrail.cli.serve import ready_stores, run, take_port
+from handrail.desk.staff import add_staff, find_staff, set_password
+from handrail.desk.stores import example_stores
+from handrail.http.app import create_app
+from handrail.http.server import address_of
+from handrail.storage.database import open_database
+
+STAFF_EMAIL = "robin@example.com"
+
+
+@click.command("demo")
+@host_option
+@port_option
+@click.option(
+    "--data",
+    type=FOLDER,
+    # Apart from `serve`'s, so that the demo's login opens no real inbox.
+    default=DATA / "demo",
+    show_default=True,
+    metavar="DIR",
+    help="The folder that holds the demo's chats and shops.",
+)
+def command(host: str, port: int, data: Path) -> None:
+    """Try Handrail on made-up shops, with no set-up."""
+    with take_port(host, port) as listener:
+        stores = ready_stores(example_stores().values(), data)
+        password = asyncio.run(_new_password(data))
+        address = address_of(listener)
+        banner = [
+            "The Handrail demo is running.",
+            "",
+            *(f"  Storefront:  {address}/demo/{store.id}" for store in stores),
+            f"  Staff inbox: {address}/inbox",
+            f"  Email:       {STAFF_EMAIL}",
+            f"  Password:    {password}",
+            "",
+            f"Its chats and shops are kept in {data}",
+        ]
+        run(create_app(data, stores, demo=True), listener, banner)
+
+
+async def _new_password(data: Path) -> str:
+    password = secrets.token_hex(8)
+    async with open_database(data) as db:
+        if await find_staff(db, STAFF_EMAIL):
+            await set_password(db, STAFF_EMAIL, password)
+        else:
+            await add_staff(db, STAFF_EMAIL, "Robin", password)
+    return password

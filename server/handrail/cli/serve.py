@@ -1,0 +1,75 @@
+"""`handrail serve`: the widget and the inbox for real stores."""
+
+import errno
+import logging
+import socket
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+import click
+from starlette.applications import Starlette
+
+from handrail.cli.options import data_option, host_option, port_option
+from handrail.desk.stores import Store, load_store
+from handrail.http.app import create_app
+from handrail.http.server import Server, address_of, listen
+
+
+@click.command("serve")
+@click.argument("names", metavar="STORE...", nargs=-1, required=True)
+@host_option
+@port_option
+@data_option
+def command(names: Sequence[str], host: str, port: int, data: Path) -> None:
+    """Serve the widget and the staff inbox.
+
+    Each STORE is a folder with a store.toml, or the name of an example store.
+    """
+    with take_port(host, port) as listener:
+        stores = ready_stores(names, data)
+        address = address_of(listener)
+        banner = [f"Handrail is running at {address}", "", f"Staff inbox: {address}/inbox"]
+        for store in stores:
+            tag = f'<script async src="{address}/widget.js?store={store.id}"></script>'
+            banner += ["", f"Put this on the pages of {store.settings.name}:", f"  {tag}"]
+        run(create_app(data, stores), listener, banner)
+
+
+def take_port(host: str, port: int) -> socket.socket:
+    try:
+        return listen(host, port)
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            problem = f"Port {port} is in use. Stop what is using it, or pick another with --port."
+        else:
+            problem = f"Cannot listen on {host}:{port}: {error.strerror}. Check --host and --port."
+        raise click.ClickException(problem) from None
+
+
+def ready_stores(names: Iterable[str | Path], data: Path) -> list[Store]:
+    try:
+        data.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        problem = f"Cannot make the folder {data}: {error.strerror}. Pick another with --data."
+        raise click.ClickException(problem) from None
+    stores: dict[str, Store] = {}
+    for name in names:
+        store = load_store(name, data)
+        if twin := stores.get(store.id):
+            raise click.ClickException(
+                f"{twin.folder} and {store.folder} would both be the store {store.id!r}. "
+                "Give each store once, in a folder with a name of its own."
+            )
+        stores[store.id] = store
+    for store in stores.values():
+        store.prepare_reader()
+    return list(stores.values())
+
+
+def run(app: Starlette, listener: socket.socket, banner: Sequence[str]) -> None:
+    """Serve until interrupted. The banner is printed once its addresses work."""
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s")
+    text = "\n".join(["", *banner, "", "Press Ctrl+C to stop."])
+    with suppress(KeyboardInterrupt):
+        Server(app, on_ready=lambda: click.echo(text)).run([listener])

@@ -1,0 +1,172 @@
+import json
+import re
+import secrets
+import shutil
+from contextlib import ExitStack
+
+import pytest
+from handrail.desk.conversations import MESSAGE_LIMIT, conversation_id
+from handrail.testing import ScriptedReader
+from websockets.exceptions import InvalidStatus
+from websockets.sync.client import connect
+
+from handrail.desk.stores import find_store, load_store
+from handrail.http.frames import FRAME_LIMIT
+from support.server import LiveServer
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    data = tmp_path_factory.mktemp("data")
+    twin = shutil.copytree(find_store("outdoor"), data / "twin")
+    stores = [load_store(name, data, reader=ScriptedReader({})) for name in ("outdoor", twin)]
+    with LiveServer(data, stores) as server:
+        yield server
+
+
+class Customer:
+    def __init__(self, socket, token):
+        self.socket, self.token = socket, token
+        self.updates, self.answers = [], []
+
+    def read_until(self, done):
+        while not done():
+            frame = json.loads(self.socket.recv(timeout=10))
+            (self.updates if "content" in frame else self.answers).append(frame)
+
+    def send(self, frame):
+        self.socket.send(frame)
+        self.read_until(lambda: self.answers)
+        return self.answers.pop()
+
+    def say(self, text, **fields):
+        frame = {"kind": "message", "text": text, "client_id": secrets.token_hex(4), "seen": 2}
+        return self.send(json.dumps(frame | fields))
+
+    def await_question(self, after):
+        self.read_until(lambda: (self.updates[-1]["question"] or 0) > after)
+
+    @property
+    def html(self):
+        return "".join(update["content"] for update in self.updates)
+
+
+@pytest.fixture
+def arrive(server):
+    def arrive(token=None, seen=0, store="outdoor"):
+        address = server.socket_url(f"/chat/{store}/socket")
+        socket = sockets.enter_context(connect(address, origin=server.url, proxy=None))
+        customer = Customer(socket, token or secrets.token_hex(24))
+        socket.send(json.dumps({"kind": "hello", "token": customer.token, "seen": seen}))
+        customer.read_until(lambda: customer.updates)
+        return customer
+
+    with ExitStack() as sockets:
+        yield arrive
+
+
+def stored(server, customer):
+    entries = server.desk.conversations.entries(conversation_id("outdoor", customer.token))
+    return [entry.event for entry in server.run(entries)]
+
+
+def messages(server, customer):
+    return [event for event in stored(server, customer) if event.kind == "customer-said"]
+
+
+def test_the_greeting_comes_once_and_stores_nothing(server, arrive):
+    customer = arrive()
+    [greeting] = re.findall(r'<p class="bubble.*</p>', customer.html)
+    assert stored(server, customer) == []
+    customer.say("hmm")
+    customer.await_question(after=2)
+    assert customer.html.count(greeting) == 1
+
+
+@pytest.mark.parametrize(
+    ("frame", "why"),
+    [
+        ("", "empty"),
+        (b"\x00\xff", "binary"),
+        ("x" * (FRAME_LIMIT + 1), "The limit is 32 KB"),
+        ("{not json", "could not be read"),
+        ("[" * 5000, "could not be read"),
+        ('{"kind": "message", "text": 5}', "could not be read"),
+        ('{"kind": "message", "text": "\\ud800", "client_id": "a", "seen": 2}', "could not be"),
+        ('{"kind": "message", "text": "no seen", "client_id": "a"}', "could not be read"),
+    ],
+    ids=lambda value: repr(value[:12]),
+)
+def test_a_bad_frame_is_refused_and_the_chat_goes_on(server, arrive, frame, why):
+    customer = arrive()
+    assert why in customer.send(frame)["refused"]
+    assert customer.say("still here", client_id="next") == {"accepted": "next"}
+    assert [message.text for message in messages(server, customer)] == ["still here"]
+
+
+def test_a_message_must_hold_something_and_fit_the_limit(arrive):
+    customer = arrive()
+    assert "refused" in customer.say(" \n ")
+    assert str(MESSAGE_LIMIT) in customer.say("x" * (MESSAGE_LIMIT + 1))["refused"].replace(",", "")
+    assert "accepted" in customer.say("🥾" * MESSAGE_LIMIT)
+
+
+def test_a_resent_message_is_accepted_and_stored_once(server, arrive):
+    customer = arrive()
+    customer.say("hmm", client_id="same")
+    assert arrive(customer.token).say("hmm", client_id="same") == {"accepted": "same"}
+    assert len(messages(server, customer)) == 1
+
+
+def test_a_message_cannot_have_seen_what_was_never_sent(server, arrive):
+    customer = arrive()
+    customer.say("yes", seen=999)
+    assert messages(server, customer)[0].seen == 2
+
+
+def test_resuming_sends_what_was_missed_and_no_more(arrive):
+    first = arrive()
+    first.say("one")
+    first.await_question(after=2)
+    seen = first.updates[-1]["seq"]
+    first.say("two")
+    resumed = arrive(first.token, seen)
+    assert ">two<" in resumed.html
+    assert ">one<" not in resumed.html
+    assert 'hx-swap="beforeend"' in resumed.html
+
+
+def test_a_client_ahead_of_the_log_gets_it_whole(arrive):
+    first = arrive()
+    first.say("one")
+    resumed = arrive(first.token, seen=10**30)
+    assert ">one<" in resumed.html
+    assert 'hx-swap="innerHTML"' in resumed.html
+
+
+def test_a_chat_belongs_to_one_token_in_one_store(arrive):
+    customer = arrive()
+    customer.say("mine alone")
+    assert "mine alone" in arrive(customer.token).html
+    assert "mine alone" not in arrive().html
+    assert "mine alone" not in arrive(customer.token, store="twin").html
+
+
+def test_a_guessable_token_is_refused(server):
+    address = server.socket_url("/chat/outdoor/socket")
+    with connect(address, origin=server.url, proxy=None) as socket:
+        socket.send(json.dumps({"kind": "hello", "token": "1234", "seen": 0}))
+        assert "refused" in json.loads(socket.recv(timeout=10))
+
+
+@pytest.mark.parametrize("origin", [None, "null", "http://127.0.0.1", "https://shop.example"])
+def test_only_the_chat_page_may_open_the_socket(server, origin):
+    address = server.socket_url("/chat/outdoor/socket")
+    with pytest.raises(InvalidStatus, match="403"), connect(address, origin=origin, proxy=None):
+        pass
+
+
+def test_an_unknown_store_has_no_socket(server):
+    address = server.socket_url("/chat/nowhere/socket")
+    with pytest.raises(InvalidStatus, match="403"), connect(address, origin=server.url, proxy=None):
+        pass
