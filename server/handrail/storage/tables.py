@@ -71,6 +71,7 @@ class Conversation(Row, table=True):
     email: str | None = None
     """As the customer typed it, so no proof of who they are."""
     preview: str = ""
+    flagged: bool = False
     waiting_since: datetime | None = None
     created: datetime
     updated: datetime

@@ -1,0 +1,79 @@
+"""Sees a committed call through: claim its order, run it, record the receipt."""
+
+import asyncio
+import time
+from datetime import datetime
+from functools import partial
+
+from handrail.desk.journal import Decision, Journal
+from handrail.desk.stores import Store
+from handrail.dialogue.events import CallFinished, CallStarted
+from handrail.dialogue.view import OpenCall, View
+from handrail.running.calls import refuse_call, run_call
+from handrail.storage import claims
+from handrail.storage.database import Database
+
+CLAIM_RETRY = 0.05
+
+
+class Calls:
+    def __init__(self, db: Database, journal: Journal, claim_wait: float) -> None:
+        self._db, self._journal, self._claim_wait = db, journal, claim_wait
+
+    async def carry_out(
+        self, store: Store, conversation: str, call: OpenCall, interrupted_since: datetime | None
+    ) -> None:
+        record = partial(self._record, conversation, call.started)
+        if obstacle := await self._claim(store, conversation, call.started):
+            await record(refuse_call(call.started, obstacle))
+            return
+        await record(
+            await run_call(
+                store.service,
+                conversation,
+                call,
+                interrupted_since=interrupted_since,
+                on_late=record,
+            )
+        )
+
+    async def _claim(self, store: Store, conversation: str, started: CallStarted) -> str | None:
+        """Why the call must not run, if it cannot have its claim."""
+        if (subject := started.claim) is None:
+            return None
+        deadline = time.monotonic() + self._claim_wait
+        while not await self._db.write(
+            lambda session: claims.take(session, store.id, subject, conversation, started.key)
+        ):
+            if time.monotonic() >= deadline:
+                return f"Not started: another change to {subject} has no known outcome yet."
+            await asyncio.sleep(CLAIM_RETRY)
+            view = (await self._journal.current(conversation)).view
+            if view.status != "agent" or not _is_open(view, started):
+                return "Not started: the conversation changed hands while it waited."
+        return None
+
+    async def _record(
+        self, conversation: str, started: CallStarted, finished: CallFinished
+    ) -> None:
+        def decide(view: View) -> Decision | None:
+            if finished.receipt.status == "unknown":
+                # The claim stays. And if the true receipt has got in first, that one stands.
+                return Decision([finished]) if _is_open(view, started) else None
+            release = partial(claims.release, conversation=conversation, call_key=started.key)
+            return Decision([finished], release if started.claim is not None else None)
+
+        await self._journal.append(conversation, decide)
+
+
+def give_up_on(started: CallStarted, note: str) -> CallFinished:
+    """The receipt of a call that may or may not have run."""
+    failed = refuse_call(started, note)
+    if not started.changes:
+        return failed
+    unknown = failed.receipt.model_copy(update={"status": "unknown"})
+    return failed.model_copy(update={"receipt": unknown})
+
+
+def _is_open(view: View, started: CallStarted) -> bool:
+    return view.open_call is not None and view.open_call.started.key == started.key

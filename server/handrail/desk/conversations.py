@@ -1,0 +1,89 @@
+"""Customers' messages in, and each conversation's log out."""
+
+import hashlib
+from collections.abc import AsyncGenerator, Mapping
+
+from handrail.desk.journal import Decision, Journal
+from handrail.desk.refusals import Refused
+from handrail.desk.stores import Store
+from handrail.dialogue.agent import opening
+from handrail.dialogue.events import CustomerSaid, Press
+from handrail.dialogue.view import View
+from handrail.storage import log
+from handrail.storage.database import Database
+from handrail.storage.log import Entry
+
+MESSAGE_LIMIT = 2000
+CLIENT_ID_LIMIT = 100
+
+
+def conversation_id(store_id: str, token: str) -> str:
+    """A hash, so that the customer's token is never stored and is no use at another store."""
+    return hashlib.sha256(f"{store_id}\0{token}".encode(errors="replace")).hexdigest()[:32]
+
+
+def check_message(text: str, client_id: str) -> str:
+    """The text as it will be stored. Raises `Refused`."""
+    text = text.replace("\r\n", "\n").strip()
+    if not text:
+        raise Refused("The message is empty.")
+    if len(text) > MESSAGE_LIMIT:
+        raise Refused(f"The message is too long. The limit is {MESSAGE_LIMIT:,} characters.")
+    if not (0 < len(client_id) <= CLIENT_ID_LIMIT and client_id.isprintable()):
+        raise Refused(f"A message needs an id of 1 to {CLIENT_ID_LIMIT} printable characters.")
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        raise Refused("The message holds a broken character. Please type it again.") from None
+    return text
+
+
+class Conversations:
+    def __init__(self, db: Database, journal: Journal, stores: Mapping[str, Store]) -> None:
+        self._db, self._journal, self._stores = db, journal, stores
+
+    async def receive(
+        self,
+        store_id: str,
+        conversation: str,
+        *,
+        text: str,
+        client_id: str,
+        seen: int,
+        press: Press | None = None,
+    ) -> None:
+        """Returns once the message is committed. The agent answers in the background."""
+        if store_id not in self._stores:
+            raise Refused("There is no such store.")
+        service = self._stores[store_id].service
+        text = check_message(text, client_id)
+        said = CustomerSaid(text=text, client_id=client_id, seen=max(seen, 0), press=press)
+
+        def decide(view: View) -> Decision:
+            first = [] if view.seq else opening(service, conversation)
+            # Nobody has seen, or said yes to, a read-back that does not exist yet.
+            last = view.seq + len(first)
+            honest = said if said.seen <= last else said.model_copy(update={"seen": last})
+            return Decision([*first, honest])
+
+        await self._journal.append(conversation, decide, store=store_id, once=said)
+
+    async def entries(self, conversation: str, after: int = 0) -> list[Entry]:
+        tail = await self._db.read(lambda session: log.read(session, conversation, after))
+        return tail.entries
+
+    async def view(self, conversation: str) -> View:
+        """Not to be changed. Its `seq` is 0 if there is no such conversation."""
+        return (await self._journal.current(conversation)).view
+
+    async def watch(self, conversation: str, after: int = 0) -> AsyncGenerator[list[Entry], None]:
+        """Every entry past `after`, once and in order: those stored, then those to come."""
+        with self._journal.feed.watching(conversation) as watcher:
+            entries = await self.entries(conversation, after)
+            while True:
+                if entries:
+                    after = entries[-1].seq
+                    yield entries
+                entries = [entry for entry in await watcher.take() if entry.seq > after]
+                if any(entry.seq != seq for seq, entry in enumerate(entries, after + 1)):
+                    entries = await self.entries(conversation, after)

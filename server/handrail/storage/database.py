@@ -1,0 +1,107 @@
+"""The way in to the database. Nothing here blocks the event loop."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import asynccontextmanager, contextmanager
+from pathlib import Path
+from typing import TypeVar, cast
+
+from sqlalchemy import Connection, Engine
+from sqlalchemy.exc import DBAPIError, IntegrityError
+from sqlmodel import Session
+
+from handrail.storage.engines import sqlite_engine
+from handrail.storage.migrations import MigrationError, migrate
+from handrail.storage.writer import Writer
+
+T = TypeVar("T")
+DATABASE_FILE = "handrail.db"
+READERS = 4
+
+
+class StorageError(Exception):
+    """The database cannot be used: it is locked, full, damaged or out of reach."""
+
+
+class Database:
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
+        self._writer = Writer(engine)
+        self._readers = ThreadPoolExecutor(READERS, "handrail-read")
+
+    async def read(self, query: Callable[[Session], T]) -> T:
+        def run() -> T:
+            with Session(self._engine) as session:
+                return query(session)
+
+        with _reporting_outages():
+            return await asyncio.get_running_loop().run_in_executor(self._readers, run)
+
+    async def write(self, change: Callable[[Session], T]) -> T:
+        """Returns once the change is durable. If it raises, none of it is kept."""
+
+        def run(connection: Connection, _: object) -> T:
+            with session_on(connection) as session:
+                return change(session)
+
+        with _reporting_outages():
+            return cast(T, await self._writer.submit(run, None))
+
+    async def write_together(
+        self, change: Callable[[Connection, Sequence[T]], None], item: T
+    ) -> None:
+        """Like `write`, but one call of `change` gets all the items that are waiting for it.
+
+        If that fails it is called for each item alone, so it must be safe to run again.
+        """
+        with _reporting_outages():
+            await self._writer.submit(change, item)
+
+    async def close(self) -> None:
+        await self._writer.close()
+        await asyncio.to_thread(self._readers.shutdown)
+        self._engine.dispose()
+
+
+@contextmanager
+def session_on(connection: Connection) -> Iterator[Session]:
+    """A session inside the writer's transaction. Its rows stay readable afterwards."""
+    with Session(
+        connection, expire_on_commit=False, join_transaction_mode="create_savepoint"
+    ) as session:
+        yield session
+        session.commit()
+
+
+@asynccontextmanager
+async def open_database(data: Path) -> AsyncIterator[Database]:
+    """Open the database in the folder `data`, creating or migrating it first."""
+    file = data / DATABASE_FILE
+    database = Database(engine := sqlite_engine(file))
+    try:
+        await asyncio.to_thread(_prepare, file, engine)
+        yield database
+    finally:
+        await database.close()
+
+
+def _prepare(file: Path, engine: Engine) -> None:
+    try:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        if not file.exists():
+            file.touch(mode=0o600)
+        migrate(engine)
+    except (OSError, DBAPIError, MigrationError) as error:
+        cause = error.orig if isinstance(error, DBAPIError) else error
+        raise StorageError(f"Cannot open the database {file}: {cause}") from error
+
+
+@contextmanager
+def _reporting_outages() -> Iterator[None]:
+    try:
+        yield
+    except IntegrityError:
+        raise
+    except DBAPIError as error:
+        raise StorageError(f"The database failed: {error.orig}") from error

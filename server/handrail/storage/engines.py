@@ -1,0 +1,42 @@
+"""All that is particular to one kind of database."""
+
+import sqlite3
+from pathlib import Path
+
+from sqlalchemy import URL, Connection, Engine, Table, create_engine, event
+from sqlalchemy.dialects import sqlite
+
+LOCK_WAIT = 10
+"""Seconds to wait for another process's write."""
+
+
+def sqlite_engine(file: Path) -> Engine:
+    engine = create_engine(
+        URL.create("sqlite", database=str(file)),
+        # The driver's own transaction handling would break savepoints.
+        connect_args={"isolation_level": None, "timeout": LOCK_WAIT},
+        hide_parameters=True,  # Keeps what customers wrote out of error logs.
+    )
+    event.listen(engine, "connect", _configure)
+    event.listen(engine, "begin", _begin)
+    return engine
+
+
+def for_writing(engine: Engine) -> Engine:
+    return engine.execution_options(writes=True)
+
+
+def upsert(table: Table) -> sqlite.Insert:
+    """An insert that takes `ON CONFLICT`, which PostgreSQL spells the same way."""
+    return sqlite.insert(table)
+
+
+def _configure(connection: sqlite3.Connection, _: object) -> None:
+    for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON"):
+        connection.execute(f"PRAGMA {pragma}").close()
+
+
+def _begin(connection: Connection) -> None:
+    # A transaction that reads first and asks for the write lock later cannot wait for it.
+    writes = connection.get_execution_options().get("writes")
+    connection.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")
