@@ -48,6 +48,8 @@ class Change(Part):
     step: str
     tool: str
     values: dict[str, JsonValue]
+    used: tuple[str, ...] = ()
+    """The slots that it rests on, so that correcting one of them undoes it."""
 
 
 class FoundRecord(Part):
@@ -110,12 +112,15 @@ class Missed(Versioned):
 class RequestQueued(Versioned):
     kind: Literal["request-queued"] = "request-queued"
     intent: str
+    words: str = ""
 
 
 class RequestStarted(Versioned):
     kind: Literal["request-started"] = "request-started"
     intent: str
     aside: bool = False
+    words: str = ""
+    """The part of the message that asked for it."""
 
 
 class RequestEnded(Versioned):

@@ -35,7 +35,7 @@ def apply(view: View, event: e.Event) -> None:
         case e.Missed():
             (view.request or view).misses[event.about] = view.missed(event.about) + 1
         case e.RequestQueued():
-            view.queue += (Queued(event.intent, view.latest),)
+            view.queue += (Queued(event.intent, view.latest, event.words),)
         case e.RequestStarted():
             _request_started(view, event)
         case e.RequestEnded():
@@ -51,10 +51,11 @@ def apply(view: View, event: e.Event) -> None:
                 view.request.results.pop(step, None)
         case e.AgentSaid():
             _note(view, "agent", event.card.as_text() if event.card else event.text)
+            view.just_said += (event,)
         case e.Asked():
             _note(view, "agent", "\n".join([*(c.as_text() for c in event.cards), event.text]))
             _end_turn(view)
-            view.pending = Pending(view.seq, event)
+            view.pending, view.just_said = Pending(view.seq, event, view.just_said), ()
         case e.Consented() if view.pending and view.pending.seq == event.read_back:
             view.consented, view.pending = view.pending.asked.changes, None
         case e.CallStarted():
@@ -98,8 +99,8 @@ def _request_started(view: View, started: e.RequestStarted) -> None:
         view.aside = Request(started.intent)
         return
     queued = [message for q in view.queue if q.intent == started.intent for message in q.messages]
-    messages = (*queued, *view.loose) or view.latest
-    view.request = Request(started.intent, messages[-MESSAGES_KEPT:])
+    messages = tuple(dict.fromkeys((*queued, *view.loose))) or view.latest
+    view.request = Request(started.intent, messages[-MESSAGES_KEPT:], started.words)
     view.queue = tuple(q for q in view.queue if q.intent != started.intent)
     view.loose, view.misses = (), {}
 
@@ -143,6 +144,7 @@ def _value_moved(
         view.values[slot] = event
         request.misses.pop(f"slot:{slot}", None)
         request.misses.pop(f"check:{slot}", None)
+        request.misses.pop("confirm", None)
         if view.latest:
             request.read_through[slot] = view.latest[-1].seq
     else:
@@ -157,8 +159,8 @@ def _value_moved(
 
 
 def _call_started(view: View, started: e.CallStarted) -> None:
-    change = e.Change(step=started.step, tool=started.tool, values=started.values)
-    consented = view.consented[:1] == (change,)
+    agreed = [(change.step, change.tool, change.values) for change in view.consented[:1]]
+    consented = agreed == [(started.step, started.tool, started.values)]
     rest = view.consented[1:] if consented else ()
     _end_turn(view)
     view.open_call, view.consented = OpenCall(started, consented), rest
@@ -180,7 +182,7 @@ def _changed_hands(
     view: View, event: e.Ended | e.HandedOff | e.Claimed | e.HandedBack | e.Resolved
 ) -> None:
     _end_turn(view)
-    view.unread, view.owner = (), None
+    view.unread, view.just_said, view.owner = (), (), None
     match event:
         case e.HandedOff():
             view.status, view.handoff = "waiting", event

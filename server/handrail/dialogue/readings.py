@@ -1,6 +1,7 @@
 """A reader's answer held against its gate."""
 
 import math
+from collections.abc import Collection
 from decimal import Decimal
 from typing import Literal
 
@@ -58,6 +59,15 @@ def outcome_at(level: float, probabilities: dict[str, float]) -> Outcome:
     if confidence_of(probabilities) < level:
         return "unsure"
     return "skip" if max(probabilities, key=probabilities.__getitem__) == NONE else "act"
+
+
+def narrowed(reading: Reading, keys: Collection[str]) -> Reading:
+    """The reading as if only these options had been offered."""
+    kept = {key: p for key, p in reading.probabilities.items() if key in keys}
+    probabilities = {key: round(p / sum(kept.values()), 5) for key, p in kept.items()}
+    outcome = outcome_at(reading.level, probabilities)
+    unpaid = {"milliseconds": 0, "tokens": 0, "cost": Decimal(0)}
+    return reading.model_copy(update={"probabilities": probabilities, "outcome": outcome} | unpaid)
 
 
 def judge(question: Question, answer: Answer, gates: Gates, milliseconds: float = 0) -> Reading:

@@ -23,6 +23,8 @@ class Pending:
 
     seq: int
     asked: e.Asked
+    lead_in: tuple[e.AgentSaid, ...] = ()
+    """What was said with it, should the customer want it again."""
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,7 @@ class OpenCall:
 class Queued:
     intent: str
     messages: tuple[Message, ...]
+    words: str = ""
     paused: bool = False
 
 
@@ -45,6 +48,7 @@ class Request:
 
     intent: str
     messages: tuple[Message, ...] = ()
+    words: str = ""
     steps: dict[str, e.StepEnded] = field(default_factory=dict)
     results: dict[str, e.CallFinished] = field(default_factory=dict)
     doubts: dict[str, e.ValueDoubted] = field(default_factory=dict)
@@ -80,6 +84,7 @@ class View:
     last_intent: str | None = None
     misses: dict[str, int] = field(default_factory=dict)
 
+    just_said: tuple[e.AgentSaid, ...] = ()
     pending: Pending | None = None
     consented: tuple[e.Change, ...] = ()
     open_call: OpenCall | None = None

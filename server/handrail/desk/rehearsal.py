@@ -1,0 +1,119 @@
+"""A conversation held in memory, on a fresh copy of the sandbox. Nothing is stored or sent."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+from handrail.desk.stores import Store, load_store
+from handrail.dialogue import events as e
+from handrail.dialogue.agent import opening
+from handrail.dialogue.fold import apply
+from handrail.dialogue.questions import Reader
+from handrail.dialogue.readings import Reading
+from handrail.dialogue.view import View
+from handrail.running.calls import run_call
+from handrail.running.turns import take_turn
+
+Kind = TypeVar("Kind")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Exchange:
+    """What the agent did with a message, in the terms of the rehearsal protocol."""
+
+    action: str
+    intent: str | None
+    slots: list[str]
+    values: dict[str, Any]
+    changes: list[dict[str, Any]]
+    choices: list[dict[str, str]]
+    messages: list[str]
+    calls: list[dict[str, Any]]
+    reason: str | None
+
+    @property
+    def said(self) -> str:
+        return "\n".join(self.messages)
+
+
+class Rehearsal:
+    def __init__(self, store: Store) -> None:
+        self.store = store
+        self.log: list[e.Event] = []
+        self.view = View()
+        self._since = 0
+        self._append(opening(store.service, "rehearsal"))
+
+    async def send(self, *texts: str) -> Exchange:
+        """Say something, or several things at once, and run every tool that follows."""
+        store, view, seen = self.store, self.view, self.view.seq
+        self._since = seen
+        for text in texts:
+            self._append([e.CustomerSaid(text=text, client_id=str(view.seq), seen=seen)])
+        while view.needs_turn:
+            self._append(await take_turn(store.service, store.reader, view, store.today()))
+            if view.open_call:
+                self._append([await run_call(store.service, view.conversation, view.open_call)])
+        return self.last
+
+    @property
+    def readings(self) -> list[Reading]:
+        """Those behind the last exchange."""
+        return [read.reading for read in self._recent(e.Read)]
+
+    @property
+    def last(self) -> Exchange:
+        view = self.view
+        asked = view.pending.asked if view.pending else None
+        action = asked.action if asked else "done" if view.status == "resolved" else "handoff"
+        slots = list(asked.slots) if asked else []
+        doubts = view.request.doubts if view.request and action == "check-value" else {}
+        ok = {each.key for each in self._recent(e.CallFinished) if each.receipt.status == "ok"}
+        return Exchange(
+            action=action,
+            intent=view.in_hand.intent if view.in_hand else view.last_intent,
+            slots=slots if action == "ask" else [],
+            values={slot: doubts[slot].value for slot in slots if slot in doubts},
+            changes=[_as_call(change) for change in asked.changes] if asked else [],
+            choices=[choice.model_dump() for choice in asked.choices] if asked else [],
+            messages=_messages(self.log[self._since :]),
+            calls=[
+                _as_call(call) | {"ok": call.key in ok, "changes": call.changes}
+                for call in self._recent(e.CallStarted)
+            ],
+            reason=view.handoff.reason if view.handoff and action == "handoff" else None,
+        )
+
+    def _recent(self, kind: type[Kind]) -> list[Kind]:
+        return [event for event in self.log[self._since :] if isinstance(event, kind)]
+
+    def _append(self, events: Iterable[e.Event]) -> None:
+        for event in events:
+            self.log.append(event)
+            apply(self.view, event)
+
+
+def rehearse(store: str | Path, reader: Reader | None = None) -> Rehearsal:
+    """Start a chat with a store, by its folder or an example's name.
+
+    Without a reader, the store's own is loaded. Raises `DefinitionError` or `ReaderError`.
+    """
+    loaded = load_store(store, None, reader)
+    if reader is None:
+        loaded.prepare_reader()
+    return Rehearsal(loaded)
+
+
+def _as_call(change: e.Change) -> dict[str, Any]:
+    return {"tool": change.tool, "values": change.values}
+
+
+def _messages(events: Sequence[e.Event]) -> list[str]:
+    messages: list[str] = []
+    for event in events:
+        if isinstance(event, e.AgentSaid):
+            messages.append(event.card.as_text() if event.card else event.text)
+        elif isinstance(event, e.Asked):
+            messages += [*(card.as_text() for card in event.cards), event.text]
+    return messages

@@ -1,0 +1,63 @@
+"""The agent's turn, from the top."""
+
+from handrail.dialogue import events as e
+from handrail.dialogue import topics
+from handrail.dialogue.calling import settle, start_consented
+from handrail.dialogue.hearing import hear
+from handrail.dialogue.procedures import run_procedure
+from handrail.dialogue.questions import Question
+from handrail.dialogue.slot_questions import option_question
+from handrail.dialogue.stock import STOCK_KINDS, intent_question, stock_question
+from handrail.dialogue.turn import Reads, Turn
+from handrail.dialogue.view import View
+from handrail.service.services import CheckedService
+from handrail.service.steps import HandoffReason
+
+
+def respond(turn: Turn) -> Reads[None]:
+    """Take in what has happened, then go on until it is someone else's move.
+
+    Nothing records a place in the procedure. The next question follows from the view, so after
+    a correction, an aside or a restart the agent simply arrives at the right one again.
+    """
+    view = turn.view
+    if view.finished:
+        settle(turn, *view.finished)
+    elif view.handed_back:
+        turn.say("handed-back")
+    if view.consented and not turn.over:
+        start_consented(turn)
+    if view.unread and not turn.over:
+        yield from hear(turn)
+    while not turn.over:
+        if view.in_hand:
+            yield from run_procedure(turn)
+        else:
+            topics.move_on(turn)
+
+
+def fail(turn: Turn, cause: str, reason: HandoffReason = "tool_failed") -> list[e.Event]:
+    """End a turn that broke. What it had done so far stands."""
+    return [*turn.events, *handoff_events(turn.service, reason, cause)]
+
+
+def opening(service: CheckedService, conversation: str) -> list[e.Event]:
+    turn = Turn(service, View())
+    turn.emit(e.Opened(conversation=conversation))
+    topics.ask_intent(turn, "greeting")
+    return turn.events
+
+
+def handoff_events(service: CheckedService, reason: HandoffReason, note: str = "") -> list[e.Event]:
+    turn = Turn(service, View())
+    turn.hand_off(reason, note)
+    return turn.events
+
+
+def fixed_questions(service: CheckedService) -> list[Question]:
+    """The questions whose options never change, for a reader to learn at start-up."""
+    return [
+        intent_question(service.intents.values()),
+        *map(stock_question, STOCK_KINDS),
+        *(option_question(slot) for slot in service.slots.values() if slot.options),
+    ]

@@ -1,0 +1,105 @@
+"""Asks for the values that a step lacks, and checks those that are in doubt."""
+
+from collections.abc import Sequence
+
+from babel.lists import format_list
+
+from handrail.dialogue import events as e
+from handrail.dialogue import values
+from handrail.dialogue.turn import Reads, Turn
+from handrail.service.slots import Slot
+
+MOST_MISSES = 2
+
+
+def collect(turn: Turn, needs: Sequence[str]) -> Reads[bool]:
+    """Whether every need is filled. If not, the customer has been asked."""
+    yield from gather(turn, needs)
+    if check_doubts(turn):
+        return False
+    missing = [turn.service.slots[name] for name in needs if name not in turn.view.values]
+    askable = [slot for slot in missing if not slot.system]
+    if askable:
+        _ask(turn, askable)
+    elif missing:
+        raise LookupError(f"no step before this one supplied {missing[0].name}")
+    return not missing
+
+
+def gather(turn: Turn, needs: Sequence[str]) -> Reads[None]:
+    """Fill what can be filled without asking."""
+    if turn.view.aside:
+        return
+    yield from values.read_slots(turn, needs)
+    for name in needs:
+        if name not in turn.view.values and name not in turn.request.doubts:
+            _fill_from_before(turn, turn.service.slots[name])
+
+
+def _fill_from_before(turn: Turn, slot: Slot) -> None:
+    if slot.records:
+        records = turn.records(slot.name)[1]
+        if len(records) == 1:
+            values.set_value(turn, slot.name, records[0].name, "tool")
+        return
+    own = {message.seq for message in turn.request.messages}
+    candidates = turn.view.candidates
+    earlier = {c.value for c in candidates if c.slot == slot.name and c.message not in own}
+    # It was given for another request, so it may well not hold for this one.
+    if len(earlier) == 1:
+        values.doubt(turn, slot.name, earlier.pop())
+
+
+def check_doubts(turn: Turn) -> bool:
+    doubted = next(iter(turn.request.doubts.values()), None)
+    if doubted:
+        wanted = turn.service.slots[doubted.slot].label
+        text = turn.line("check-value", wanted=wanted, value=doubted.label)
+        choices = turn.buttons(yes="yes", no="no")
+        turn.emit(e.Asked(action="check-value", text=text, choices=choices, slots=(doubted.slot,)))
+    return doubted is not None
+
+
+def _ask(turn: Turn, slots: Sequence[Slot]) -> None:
+    for slot in slots:
+        nothing_to_pick = slot.records and not turn.records(slot.name)[1]
+        if nothing_to_pick or turn.view.missed(f"slot:{slot.name}") >= MOST_MISSES:
+            turn.hand_off("missing_value", f"The agent could not get the {slot.label}.")
+            return
+    if any(isinstance(each, e.Missed) and each.about.startswith("slot:") for each in turn.events):
+        hints = [turn.line("hint", wanted=s.label, hint=s.hint) for s in slots if s.hint]
+        turn.emit(e.AgentSaid(text=" ".join([turn.line("missed"), *hints])))
+    choices = _choices(turn, slots[0]) if len(slots) == 1 else ()
+    own_line = f"ask.{slots[0].name}" if len(slots) == 1 else None
+    line = own_line if own_line in turn.service.lines else "ask-which" if choices else "ask"
+    wanted = format_list([slot.label for slot in slots], locale=turn.service.locale)
+    names = tuple(slot.name for slot in slots)
+    text = turn.line(line, wanted=wanted)
+    turn.emit(e.Asked(action="ask", text=text, choices=choices, slots=names))
+
+
+def _choices(turn: Turn, slot: Slot) -> tuple[e.Choice, ...]:
+    if slot.records:
+        return tuple(e.Choice(value=r.name, label=r.name) for r in turn.records(slot.name)[1])
+    return tuple(e.Choice(value=option.key, label=option.label) for option in slot.options)
+
+
+def answer_check(turn: Turn, name: str, answer: str | None) -> None:
+    """Take the reply to a check: "yes", "no", or None when it was neither."""
+    doubted = turn.request.doubts.get(name)
+    if doubted is None:
+        return  # The reply gave the value itself.
+    if answer == "yes":
+        values.set_value(turn, name, str(doubted.value), "checked")
+    elif answer == "no":
+        turn.emit(e.ValueCleared(slot=name, rejected=True))
+    elif turn.miss(f"check:{name}") >= MOST_MISSES:
+        turn.hand_off("low_confidence", f"No clear answer on the {turn.service.slots[name].label}.")
+    else:
+        turn.say("missed")
+
+
+def explain(turn: Turn, asked: e.Asked) -> None:
+    slots = [turn.service.slots[name] for name in asked.slots]
+    reasons = dict.fromkeys(slot.why for slot in slots if slot.why)
+    turn.emit(e.AgentSaid(text=" ".join(reasons) or turn.line("why")))

@@ -1,0 +1,40 @@
+"""The values that a message offers for each slot, found once and kept in the view."""
+
+from collections.abc import Iterable, Sequence
+
+from handrail.dialogue import patterns
+from handrail.dialogue.events import Candidate
+from handrail.dialogue.patterns import Found
+from handrail.dialogue.phrasing import words
+from handrail.dialogue.turn import Turn
+from handrail.dialogue.view import Message
+from handrail.service.slots import Slot
+
+MOST_A_SLOT = 8
+"""From one message. The last ones are kept, since a later value overrides an earlier."""
+
+
+def extract(turn: Turn, messages: Iterable[Message]) -> tuple[Candidate, ...]:
+    return tuple(
+        Candidate(slot=slot.name, value=found.value, typed=found.typed, message=message.seq)
+        for message in messages
+        if not message.press
+        for slot in turn.service.slots.values()
+        for found in _find(turn, slot, message.text)[-MOST_A_SLOT:]
+    )
+
+
+def _find(turn: Turn, slot: Slot, text: str) -> list[Found]:
+    return patterns.find(slot.pattern, text, turn.service.locale) if slot.pattern else []
+
+
+def without_values(text: str, candidates: Sequence[Candidate]) -> str:
+    for candidate in sorted(candidates, key=lambda candidate: -len(candidate.typed)):
+        text = text.replace(candidate.typed, " ")
+    return text
+
+
+def is_bare(text: str, candidates: Sequence[Candidate]) -> bool:
+    """Whether it holds values and nothing else, and so needs no reader."""
+    rest = without_values(text, candidates)
+    return rest != text and set(words(rest)) <= {"and"}

@@ -1,0 +1,81 @@
+"""Takes in the customer's unread messages, together."""
+
+from typing import cast
+
+from handrail.dialogue import events as e
+from handrail.dialogue import topics, values
+from handrail.dialogue.asking import answer_check, explain
+from handrail.dialogue.between import hear_between_requests
+from handrail.dialogue.buttons import PERSON, pressed
+from handrail.dialogue.calling import start_consented
+from handrail.dialogue.candidates import extract
+from handrail.dialogue.during import hear_during_request
+from handrail.dialogue.mentions import Mention
+from handrail.dialogue.read_backs import answer_read_back
+from handrail.dialogue.replies import read_reply
+from handrail.dialogue.turn import Reads, Turn
+from handrail.dialogue.view import Pending
+from handrail.service.steps import HandoffReason
+
+
+def hear(turn: Turn) -> Reads[None]:
+    view = turn.view
+    messages, pending = view.unread, view.pending
+    turn.emit(e.Heard(candidates=extract(turn, messages)))
+    presses = [(message, pressed(pending, message)) for message in messages]
+    button = next((value for _, value in reversed(presses) if value), None)
+    typed = [message for message, value in presses if not value and not message.press]
+    if button == PERSON:
+        turn.hand_off("request")
+    elif typed:
+        if pending and button and pending.asked.action in ("ask-intent", "clarify", "ask"):
+            _press(turn, pending, button)
+        else:
+            # A yes or no with other words beside it has to be read with them.
+            typed = [message for message, value in presses if value or not message.press]
+        yield from _hear_words(turn, "\n".join(message.text.strip() for message in typed))
+    elif pending and button:
+        _press(turn, pending, button)
+    elif pending:
+        turn.emit(pending.asked)  # Only buttons of earlier questions were pressed.
+    if view.consented and not turn.over:
+        start_consented(turn)
+
+
+def _press(turn: Turn, pending: Pending, value: str) -> None:
+    match pending.asked.action:
+        case "ask-intent" | "clarify":
+            topics.take_up(turn, [Mention(value, "")])
+        case "ask":
+            values.set_value(turn, pending.asked.slots[0], value, "button")
+        case "check-value":
+            answer_check(turn, pending.asked.slots[0], value)
+        case "confirm":
+            answer_read_back(turn, pending, value)
+        case "wrap-up":
+            topics.answer_wrap_up(turn, value)
+
+
+def _hear_words(turn: Turn, text: str) -> Reads[None]:
+    pending = turn.view.pending
+    reply = yield from read_reply(turn, text)
+    if reply.picked("instruction"):
+        turn.emit(e.Flagged(why="The customer tried to instruct the agent."))
+    move = reply.picked("move")
+    if reason := reply.picked("escalation"):
+        turn.hand_off(cast(HandoffReason, reason))
+    elif pending and move == "repeat" and not any(r.picked for r in reply.of_slots):
+        _repeat(turn, pending)
+    elif pending and move == "why" and turn.view.request:
+        values.take(turn, reply.slots, reply.of_slots)
+        explain(turn, pending.asked)
+    elif turn.view.request:
+        hear_during_request(turn, reply)
+    else:
+        hear_between_requests(turn, reply)
+
+
+def _repeat(turn: Turn, pending: Pending) -> None:
+    for said in pending.lead_in:
+        turn.emit(said)
+    turn.emit(pending.asked)

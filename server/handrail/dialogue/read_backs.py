@@ -1,0 +1,58 @@
+"""States a change before it is made, and takes the answer. Only here is consent given."""
+
+from collections.abc import Sequence
+
+from handrail.dialogue import events as e
+from handrail.dialogue.plain_yes import is_plain
+from handrail.dialogue.readings import Reading
+from handrail.dialogue.turn import Turn
+from handrail.dialogue.view import Pending
+from handrail.service.cards import Card
+
+MOST_UNCLEAR = 2
+MOST_CORRECTIONS = 3
+
+
+def read_back(turn: Turn, changes: Sequence[e.Change], cards: Sequence[Card]) -> None:
+    turn.emit(
+        e.Asked(
+            action="confirm",
+            text=turn.line("confirm"),
+            choices=turn.buttons(yes="go-ahead", no="no"),
+            changes=tuple(changes),
+            cards=tuple(cards),
+        )
+    )
+
+
+def typed_answer(reading: Reading, text: str) -> str:
+    """What a typed reply comes to: yes, no, correction or unclear."""
+    answer = reading.picked or "unclear"
+    return "unclear" if answer == "yes" and not is_plain(text) else answer
+
+
+def answer_read_back(turn: Turn, pending: Pending, answer: str) -> None:
+    if answer == "yes" and _speaks_to(turn, pending):
+        turn.emit(e.Consented(read_back=pending.seq))
+    elif answer == "no":
+        for change in pending.asked.changes:
+            turn.emit(e.StepEnded(step=change.step, outcome="declined", used=change.used))
+        turn.say("declined")
+    elif turn.miss("confirm") >= MOST_UNCLEAR:
+        turn.hand_off("low_confidence", "No clear answer to the read-back.")
+    else:
+        turn.say("which-detail" if answer == "correction" else "confirm-again")
+
+
+def _speaks_to(turn: Turn, pending: Pending) -> bool:
+    """Whether the yes was given to this very read-back, with nothing else said beside it."""
+    messages = turn.view.latest
+    clicked = {message.press for message in messages} == {
+        e.Press(question=pending.seq, value="yes")
+    }
+    return clicked or (len(messages) == 1 and messages[0].seen >= pending.seq)
+
+
+def count_correction(turn: Turn) -> None:
+    if turn.miss("correction") >= MOST_CORRECTIONS:
+        turn.hand_off("low_confidence", "The read-back was corrected three times.")

@@ -1,0 +1,95 @@
+"""Starts, queues, pauses and drops requests, and asks what the customer wants."""
+
+from collections.abc import Iterable, Sequence
+
+from handrail.dialogue import events as e
+from handrail.dialogue.buttons import PERSON
+from handrail.dialogue.mentions import Mention
+from handrail.dialogue.readings import Reading
+from handrail.dialogue.turn import Turn
+
+MOST_MISSES = 3
+LIKELIEST_SHOWN = 3
+
+
+def ask_intent(turn: Turn, line: str = "ask-intent") -> None:
+    choices = _intent_buttons(turn, _requests(turn))
+    turn.emit(e.Asked(action="ask-intent", text=turn.line(line), choices=choices))
+
+
+def clarify(turn: Turn, reading: Reading) -> None:
+    """Answer a message that made no clear request."""
+    out_of_scope = reading.outcome == "skip"
+    if turn.miss("intent") >= MOST_MISSES:
+        turn.hand_off("out_of_scope" if out_of_scope else "low_confidence")
+        return
+    intents = _requests(turn) if out_of_scope else reading.likeliest[:LIKELIEST_SHOWN]
+    choices = (*_intent_buttons(turn, intents), *turn.buttons(**{PERSON: "person"}))
+    text = turn.line("cannot-help" if out_of_scope else "clarify")
+    turn.emit(e.Asked(action="clarify", text=text, choices=choices))
+
+
+def _requests(turn: Turn) -> list[str]:
+    intents = turn.service.intents
+    return [name for name, intent in intents.items() if not intent.aside] or list(intents)
+
+
+def _intent_buttons(turn: Turn, names: Iterable[str]) -> tuple[e.Choice, ...]:
+    return tuple(e.Choice(value=name, label=turn.service.intents[name].label) for name in names)
+
+
+def take_up(turn: Turn, mentions: Sequence[Mention]) -> None:
+    """Answer an aside now, start the first request if none is in hand, and queue the rest."""
+    view, queued = turn.view, False
+    for mention in mentions:
+        aside = turn.service.intents[mention.intent].aside
+        if (view.aside if aside else view.request) is None:
+            turn.emit(e.RequestStarted(intent=mention.intent, aside=aside, words=mention.words))
+        elif not aside and all(waiting.intent != mention.intent for waiting in view.queue):
+            turn.emit(e.RequestQueued(intent=mention.intent, words=mention.words))
+            queued = True
+    if queued:
+        turn.say("queued")
+
+
+def switch(turn: Turn, mentions: Sequence[Mention]) -> None:
+    turn.emit(e.RequestEnded(intent=turn.request.intent, outcome="paused"))
+    turn.say("switched")
+    take_up(turn, mentions)
+
+
+def drop(turn: Turn, intent: str) -> None:
+    turn.emit(e.RequestEnded(intent=intent, outcome="dropped"))
+
+
+def move_on(turn: Turn) -> None:
+    """With nothing in hand: the next request in line, or a question about what comes next."""
+    view, intents = turn.view, turn.service.intents
+    if waiting := next((each for each in view.queue if not each.paused), None):
+        turn.say("next-request", request=intents[waiting.intent].label)
+        turn.emit(e.RequestStarted(intent=waiting.intent, words=waiting.words))
+    elif view.queue:
+        text = turn.line("come-back", request=intents[view.queue[-1].intent].label)
+        turn.emit(e.Asked(action="wrap-up", text=text, choices=turn.buttons(yes="yes", no="no")))
+    elif view.last_intent:
+        choices = turn.buttons(more="yes", done="done")
+        turn.emit(e.Asked(action="wrap-up", text=turn.line("wrap-up"), choices=choices))
+    else:
+        ask_intent(turn)
+
+
+def answer_wrap_up(turn: Turn, answer: str) -> None:
+    """Take "more" or "done", or to an offer to come back, "yes" or "no"."""
+    if answer == "more":
+        ask_intent(turn)
+    elif answer == "done":
+        say_goodbye(turn)
+    elif answer == "yes":
+        turn.emit(e.RequestStarted(intent=turn.view.queue[-1].intent))
+    else:
+        drop(turn, turn.view.queue[-1].intent)
+
+
+def say_goodbye(turn: Turn) -> None:
+    turn.say("goodbye")
+    turn.emit(e.Ended())

@@ -1,0 +1,95 @@
+"""One turn in the making: the events so far, and the view that they lead to."""
+
+from collections.abc import Generator, Iterable
+from datetime import date
+from typing import Any, TypeAlias, TypeVar
+
+from handrail.dialogue import events as e
+from handrail.dialogue.fold import apply
+from handrail.dialogue.questions import Question
+from handrail.dialogue.readings import Reading
+from handrail.dialogue.view import Request, View
+from handrail.service.lines import render
+from handrail.service.services import CheckedService
+from handrail.service.steps import HandoffReason
+
+T = TypeVar("T")
+Reads: TypeAlias = Generator[list[Question], list[Reading], T]
+"""Part of a turn that may stop for a reader's answers, which the caller brings."""
+
+
+class Turn:
+    def __init__(self, service: CheckedService, view: View, today: date = date.min) -> None:
+        self.service, self.view, self.today = service, view, today
+        self.events: list[e.Event] = []
+
+    @property
+    def over(self) -> bool:
+        """Whether it is now someone else's move: the customer's, a tool's or a person's."""
+        endings = e.Asked | e.CallStarted | e.HandedOff | e.Ended
+        return bool(self.events) and isinstance(self.events[-1], endings)
+
+    @property
+    def request(self) -> Request:
+        assert self.view.in_hand, "no request is in hand"
+        return self.view.in_hand
+
+    def emit(self, event: e.Event) -> None:
+        self.events.append(event)
+        apply(self.view, event)
+
+    def read(self, *questions: Question) -> Reads[list[Reading]]:
+        readings = (yield list(questions)) if questions else []
+        for reading in readings:
+            self.emit(e.Read(reading=reading))
+        return readings
+
+    def miss(self, about: str) -> int:
+        """Count a miss, and give the number so far."""
+        self.emit(e.Missed(about=about))
+        return self.view.missed(about)
+
+    def line(self, name: str, /, **values: object) -> str:
+        shown = {slot: value.label for slot, value in self._values().items()}
+        return render(self.service.lines[name], self._facts() | shown | values)
+
+    def say(self, name: str, /, **values: object) -> None:
+        self.emit(e.AgentSaid(text=self.line(name, **values)))
+
+    def buttons(self, **lines: str) -> tuple[e.Choice, ...]:
+        """Choices by value, each labelled with one of the `button.` lines."""
+        return tuple(e.Choice(value=v, label=self.line(f"button.{n}")) for v, n in lines.items())
+
+    def hand_off(self, reason: HandoffReason, note: str = "") -> None:
+        own_line = f"handoff.{reason}"
+        self.say(own_line if own_line in self.service.lines else "handoff")
+        self.emit(e.HandedOff(reason=reason, note=note))
+
+    def known(self) -> dict[str, Any]:
+        """The facts and canonical values by name, as rules see them."""
+        return self._facts() | {slot: value.value for slot, value in self._values().items()}
+
+    def records(self, slot: str) -> tuple[str | None, tuple[e.FoundRecord, ...]]:
+        """The step that last reported records for a slot, and those records."""
+        name = self.service.slots[slot].records
+        for step, result in reversed(self.request.results.items()):
+            if name in result.records:
+                return step, result.records[name]
+        return None, ()
+
+    def _results(self) -> Iterable[e.CallFinished]:
+        return self.view.in_hand.results.values() if self.view.in_hand else ()
+
+    def _values(self) -> dict[str, e.Value]:
+        given = {slot: v for result in self._results() for slot, v in result.values.items()}
+        return {**given, **self.view.values}
+
+    def _facts(self) -> dict[str, Any]:
+        facts: dict[str, Any] = dict(self.service.facts)
+        for result in self._results():
+            facts |= result.facts
+        for name, picked in self.view.values.items() if self.view.in_hand else ():
+            if name in self.service.slots and self.service.slots[name].records:
+                for record in self.records(name)[1]:
+                    facts |= record.facts if record.name == picked.value else {}
+        return facts

@@ -1,0 +1,103 @@
+"""Fills slots from what the customer wrote, and redoes what rested on a corrected value."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from handrail.dialogue import events as e
+from handrail.dialogue.questions import NONE, Question
+from handrail.dialogue.readings import Reading
+from handrail.dialogue.slot_questions import plain_candidate, slot_question
+from handrail.dialogue.turn import Reads, Turn
+from handrail.service.slots import Slot
+
+Source = Literal["typed", "button", "checked", "tool"]
+
+
+def read_slots(turn: Turn, names: Sequence[str]) -> Reads[None]:
+    """Fill or correct the slots from messages that have not been read for them."""
+    readings = yield from turn.read(*questions_for(turn, names))
+    take(turn, names, readings)
+
+
+def questions_for(turn: Turn, names: Sequence[str]) -> list[Question]:
+    slots = [turn.service.slots[name] for name in names if not _plain(turn, name, names)]
+    return [q for slot in slots if not slot.system and (q := slot_question(turn, slot))]
+
+
+def take(turn: Turn, names: Sequence[str], readings: Sequence[Reading]) -> None:
+    """Act on the answers to `questions_for`, and on the values that needed no question."""
+    plain = [candidate for name in names if (candidate := _plain(turn, name, names))]
+    for candidate in plain:
+        set_value(turn, candidate.slot, candidate.value, "typed")
+    for reading in readings:
+        slot = turn.service.slots[reading.slot]
+        if reading.top == NONE or (slot.records and not _record(turn, slot, reading.top)):
+            continue
+        if reading.picked:
+            set_value(turn, slot.name, reading.picked, "typed")
+        elif differs(turn, reading) and worth_checking(turn, reading):
+            doubt(turn, slot.name, reading.top)
+
+
+def _plain(turn: Turn, name: str, among: Sequence[str]) -> e.Candidate | None:
+    rivals = [other for other in among if other != name and other not in turn.view.values]
+    return plain_candidate(turn, turn.service.slots[name], rivals)
+
+
+def differs(turn: Turn, reading: Reading) -> bool:
+    current = turn.view.values.get(reading.slot)
+    return reading.top != NONE and (current is None or current.value != reading.top)
+
+
+def worth_checking(turn: Turn, reading: Reading) -> bool:
+    """A settled choice is not reopened on a hunch, but a newly typed value always matters."""
+    return reading.question == "candidate" or reading.slot not in turn.view.values
+
+
+def doubt(turn: Turn, name: str, value: str) -> None:
+    label = label_of(turn.service.slots[name], value)
+    turn.emit(e.ValueDoubted(slot=name, value=value, label=label))
+
+
+def label_of(slot: Slot, value: str) -> str:
+    return next((option.label for option in slot.options if option.key == value), value)
+
+
+def set_value(turn: Turn, name: str, value: str, source: Source) -> None:
+    slot, old = turn.service.slots[name], turn.view.values.get(name)
+    if old and old.value != value:
+        _undo_steps_using(turn, name)
+    step = turn.records(name)[0] if slot.records else None
+    label = label_of(slot, value)
+    turn.emit(
+        e.ValueSet(slot=name, value=value, label=label, source=source, keep=slot.keep, step=step)
+    )
+    if record := _record(turn, slot, value):
+        supply(turn, record.values, step)
+
+
+def supply(turn: Turn, values: dict[str, e.Value], step: str | None) -> None:
+    """Take values that a tool reported."""
+    for name, given in values.items():
+        turn.emit(
+            e.ValueSet(slot=name, value=given.value, label=given.label, source="tool", step=step)
+        )
+
+
+def _record(turn: Turn, slot: Slot, name: str) -> e.FoundRecord | None:
+    records = turn.records(slot.name)[1] if slot.records else ()
+    return next((record for record in records if record.name == name), None)
+
+
+def _undo_steps_using(turn: Turn, name: str) -> None:
+    undone: list[str] = []
+    for step, ended in turn.request.steps.items():
+        if ended.changed:
+            undone.clear()  # A change that was made stands, and so does all that led to it.
+        elif undone or name in ended.used:
+            undone.append(step)
+    if undone:
+        turn.emit(e.StepsUndone(steps=tuple(undone)))
+    for value in list(turn.view.values.values()):
+        if value.step in undone:
+            turn.emit(e.ValueCleared(slot=value.slot))
