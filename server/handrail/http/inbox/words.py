@@ -1,0 +1,83 @@
+"""The log's terms in plain words."""
+
+from collections.abc import Mapping
+
+from handrail.dialogue.events import CallFinished, CallStarted, CallStatus
+from handrail.service.services import CheckedService
+
+REASONS = {
+    "request": ("Asked for a person", "The customer asked to talk to a person."),
+    "frustration": ("Upset", "The customer sounds angry or upset."),
+    "payment_issue": ("Payment problem", "The customer reports a problem with a charge."),
+    "legal": ("Legal threat", "The customer mentions legal action or a regulator."),
+    "safety": ("Safety concern", "The customer reports harm or danger to someone."),
+    "low_confidence": ("Not understood", "The agent could not tell what the customer meant."),
+    "missing_value": ("Details missing", "The agent could not get a detail that it needs."),
+    "tool_failed": ("Something failed", "Something that the agent relies on failed."),
+    "approval": ("Needs approval", "The customer agreed to a change that staff must approve."),
+    "outcome_unknown": (
+        "Outcome unknown",
+        "A change may or may not have gone through. Check in the shop before you repeat it.",
+    ),
+    "out_of_scope": ("Beyond the agent", "The agent has no procedure for this."),
+}
+"""For each reason of a handoff, a label and a sentence."""
+
+URGENT_REASONS = {"safety", "legal", "payment_issue", "outcome_unknown"}
+
+SOURCES = {
+    "typed": "Read from the customer's words",
+    "button": "The customer pressed a button",
+    "checked": "The customer confirmed it",
+    "tool": "Supplied by a tool",
+    "doubted": "Not confirmed by the customer",
+    "rejected": "Turned out to be wrong",
+}
+
+PROGRESS = {
+    "open": ("In progress", ""),
+    "queued": ("Up next", "plain"),
+    "paused": ("Paused", "plain"),
+    "dropped": ("Dropped", "plain"),
+    "done": ("Finished", "plain"),
+    "staff": ("Handled by staff", "plain"),
+}
+
+RECEIPTS: Mapping[CallStatus, tuple[str, str]] = {
+    "ok": ("Done", "good"),
+    "mendable": ("Details not accepted", "warn"),
+    "denied": ("Refused by policy", "warn"),
+    "needs_approval": ("Needs approval", "warn"),
+    "failed": ("Failed", "bad"),
+    "unknown": ("Outcome unknown", "bad"),
+}
+"""For each status of a receipt, a label and a tone."""
+
+
+def plain(name: str) -> str:
+    return name.replace("_", " ").replace("-", " ").capitalize()
+
+
+class Names:
+    """A store's labels. The log outlives plugins and stores, so any name may be unknown."""
+
+    def __init__(self, service: CheckedService | None) -> None:
+        self._intents = service.intents if service else {}
+        self._slots = service.slots if service else {}
+
+    def intent(self, name: str) -> str:
+        return self._intents[name].label if name in self._intents else plain(name)
+
+    def slot(self, name: str) -> str:
+        label = self._slots[name].label if name in self._slots else plain(name)
+        return label[:1].upper() + label[1:]
+
+    def findings(self, call: CallStarted, result: CallFinished | None) -> list[tuple[str, object]]:
+        """What a tool was given and what it reported, as labels and values."""
+        rows: list[tuple[str, object]] = [(self.slot(k), v) for k, v in call.values.items()]
+        if result:
+            rows += [(self.slot(slot), value.label) for slot, value in result.values.items()]
+            rows += [(plain(k), fact) for k, fact in result.facts.items() if fact not in (None, "")]
+            for record in (record for found in result.records.values() for record in found):
+                rows.append((record.name, ", ".join(v.label for v in record.values.values())))
+        return rows
