@@ -1,0 +1,1 @@
+"""The readers: each answers typed questions about a transcript with probabilities."""

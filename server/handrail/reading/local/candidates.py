@@ -1,0 +1,91 @@
+"""Reads which of the values found in a text fills a slot, from the words around each."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+
+from handrail.dialogue.questions import NONE, Question
+from handrail.reading.local.classifier import Probabilities, softmax
+from handrail.reading.local.encoder import Encoder
+from handrail.reading.local.negation import NEGATOR
+from handrail.reading.local.text import fold, split_clauses, words
+
+# A mention's score is in log odds against another's.
+NO_VALUE, RULED_OUT, PREFERRED, NAMED, LATER_MESSAGE = -5.0, -10.0, 4.0, 4.0, 9.0
+_MARK = "\ufffc"
+_LINK = (
+    r"(?:\s+(?:is|was|it|the|my|order|number|no|e-?mail|address|one|to|be|use|under|for))*[\s:#]*$"
+)
+_DENIED_BEFORE = re.compile(
+    rf"(?:(?!no\b)(?:{NEGATOR.pattern})|\b(?:ignore|forget|disregard|old|previous|former|wrong"
+    rf"|used to be|no longer|mistyped)\b){_LINK}"
+)
+_DENIED_AFTER = re.compile(
+    r"^\s*(?:(?:is|was) (?:wrong|incorrect|a typo|a mistake|old|(?:my|the|an) (?:old|wrong)"
+    r"(?: (?:one|number|order|e-?mail|address))?)|(?:is|was)(?: not|n'?t) (?:right|correct|it|mine"
+    r"|the (?:right )?one)|by mistake)\W*$"
+)
+_PREFERRED = re.compile(
+    r"\b(?:meant?|should (?:be|have)|actually|correct|right|new|current|now|use|try|make (?:it|that)"
+    r"|rather|sorry|oops|it'?s|it is)\b"
+)
+_OTHER_THINGS = (
+    "phone number",
+    "mobile number",
+    "call me",
+    "order number",
+    "tracking number",
+    "card number",
+    "account number",
+    "zip code",
+    "email address",
+    "price paid",
+)
+
+
+class Candidates:
+    def __init__(self, encoder: Encoder) -> None:
+        self._embed = encoder.embed
+
+    def __call__(self, question: Question) -> Probabilities:
+        keys = {fold(o.label): o.key for o in question.options if o.key != NONE}
+        scores = dict.fromkeys(keys.values(), 0.0)
+        subject = fold(question.subject)
+        mentioning = [found for said in question.said if (found := [*_mentions(fold(said), keys)])]
+        for position, mentions in enumerate(mentioning):
+            for key, before, after in mentions:
+                score = self._score(before, after, subject)
+                scores[key] = score if score < 0 else score + position * LATER_MESSAGE
+        shares = softmax(np.array([*scores.values(), NO_VALUE]))
+        return dict(zip([*scores, NONE], shares.tolist(), strict=True))
+
+    def _score(self, before: str, after: str, subject: str) -> float:
+        if _DENIED_BEFORE.search(before) or _DENIED_AFTER.search(after):
+            return RULED_OUT
+        preferred = _PREFERRED.search(before) or after.strip().startswith("instead")
+        score = PREFERRED if preferred else 0.0
+        naming = words(after if re.match(r"\s*is (?:my|the)\b", after) else before)[-4:]
+        if not naming or not subject:
+            return score
+        context, own = self._embed(" ".join(naming)), self._embed(subject)
+        others = [self._embed(thing) for thing in _OTHER_THINGS]
+        rival = max(float(context @ other) for other in others if other @ own < 0.6)
+        fit = float(context @ own)
+        if rival > max(0.5, fit + 0.15):
+            return RULED_OUT
+        return score + NAMED * (fit > max(0.4, rival))
+
+
+def _mentions(text: str, keys: dict[str, str]) -> Iterator[tuple[str, str, str]]:
+    """Each candidate in a text, with the words of its clause before and after it."""
+    if not keys:
+        return
+    labels = "|".join(map(re.escape, sorted(keys, key=len, reverse=True)))
+    pattern = re.compile(rf"(?<!\w)(?:{labels})(?!\w)")
+    text = text.replace(_MARK, "")
+    found = iter(pattern.findall(text))
+    for clause in split_clauses(pattern.sub(_MARK, text).replace(":", " ")):
+        around = clause.split(_MARK)
+        for at in range(len(around) - 1):
+            yield keys[next(found)], around[at], around[at + 1]

@@ -1,0 +1,105 @@
+"""Learns to tell groups of examples apart, and how sure it may be.
+
+Kernel ridge regression over meaning and spelling. Its scores fall to zero far from every example,
+and what it would have said of each example without having seen it has a closed form, so it is
+calibrated on its own examples at no extra cost.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from tqdm import tqdm
+
+from handrail.reading.local import spelling
+from handrail.reading.local.cache import Array, Arrays, cached
+from handrail.reading.local.encoder import Encoder
+from handrail.reading.local.text import tidy
+
+METHOD = 1
+"""Raise it with any change to how learning works, so that nothing stale is read from the cache."""
+SPELLING_SHARE = 0.3
+FALL_OFF = 1.0
+RIDGE = 0.1
+STRANGE_BELOW = 0.2
+USUAL_SHARPNESS = 12.0
+
+Probabilities = dict[str, float]
+
+
+@dataclass(frozen=True)
+class Group:
+    """Examples of one thing. Several groups may give the same answer."""
+
+    answer: str
+    texts: tuple[str, ...]
+
+    @classmethod
+    def of(cls, answer: str, examples: Sequence[str]) -> "Group":
+        return cls(answer, tuple(dict.fromkeys(filter(None, map(tidy, examples)))))
+
+
+class Classifier:
+    def __init__(self, encoder: Encoder, groups: Sequence[Group], otherwise: str) -> None:
+        """`otherwise` is the answer for a text that is like none of the examples."""
+        self._encoder = encoder
+        groups = [group for group in groups if group.texts]
+        self._answers = [*(group.answer for group in groups), otherwise]
+        constants = [METHOD, SPELLING_SHARE, FALL_OFF, RIDGE, STRANGE_BELOW, USUAL_SHARPNESS]
+        source = [constants, encoder.digest, self._answers, [group.texts for group in groups]]
+        self._learned = cached(source, lambda: self._learn(groups))
+
+    def read(self, text: str) -> Probabilities:
+        """The probability of each answer, for a tidied text."""
+        probabilities = dict.fromkeys(self._answers, 0.0)
+        if not text:
+            return probabilities | {self._answers[-1]: 1.0}
+        learned = self._learned
+        scores = _kernel(learned, text, self._encoder.embed(text)) @ learned["coefficients"]
+        shares = softmax(np.append(scores, STRANGE_BELOW) * learned["sharpness"])
+        for answer, share in zip(self._answers, shares, strict=True):
+            probabilities[answer] += float(share)
+        return probabilities
+
+    def _learn(self, groups: Sequence[Group]) -> Arrays:
+        texts = [text for group in groups for text in group.texts]
+        progress = tqdm(groups, "Learning from examples", leave=False, delay=1, disable=None)
+        vectors = np.concatenate([self._encoder.embed_examples(group.texts) for group in progress])
+        learned = {"vectors": vectors, **spelling.build_index(texts)}
+        group_of = np.repeat(np.arange(len(groups)), [len(group.texts) for group in groups])
+        targets = np.eye(len(groups), dtype=np.float32)[group_of]
+
+        gram = np.stack([_kernel(learned, *each) for each in zip(texts, vectors, strict=True)])
+        gram[np.diag_indices_from(gram)] += RIDGE
+        inverse = np.linalg.inv(gram)
+        coefficients = inverse @ targets
+        unseen_scores = targets - coefficients / inverse.diagonal()[:, None]
+        answers = np.array(self._answers)
+        sharpness = _calibrate(unseen_scores, answers[group_of, None] == answers)
+        return learned | {"coefficients": coefficients, "sharpness": sharpness}
+
+
+def softmax(scores: Array) -> Array:
+    raised = np.exp(scores - scores.max(axis=-1, keepdims=True))
+    return np.asarray(raised / raised.sum(axis=-1, keepdims=True))
+
+
+def _kernel(learned: Arrays, text: str, vector: Array) -> Array:
+    """How like each example a text is, from 0 to 1."""
+    cosines = learned["vectors"] @ vector
+    meaning = cosines * np.exp(FALL_OFF * (cosines - 1))
+    wording = spelling.likeness(learned, len(cosines), text)
+    return np.asarray((1 - SPELLING_SHARE) * meaning + SPELLING_SHARE * wording, np.float32)
+
+
+def _calibrate(scores: Array, right: Array) -> Array:
+    """The factor on scores that best predicts unseen examples; with few, near the usual one."""
+    scores = np.column_stack([scores, np.full(len(scores), STRANGE_BELOW)])
+
+    def loss(sharpness: float) -> float:
+        likelihoods = (softmax(scores * sharpness) * right).sum(axis=1)
+        return float(
+            10 * np.log(sharpness / USUAL_SHARPNESS) ** 2 - np.log(likelihoods + 1e-3).sum()
+        )
+
+    return np.array(min(np.geomspace(4, 40, 50), key=loss))

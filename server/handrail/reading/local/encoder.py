@@ -1,0 +1,60 @@
+"""Turns a text into a unit vector that stands for its meaning."""
+
+import hashlib
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from pathlib import Path
+
+import numpy as np
+
+from handrail.dialogue.questions import ReaderError
+from handrail.reading.local.cache import Array, cached
+from handrail.reading.local.model_files import REMEDY
+
+TOKEN_LIMIT = 128
+
+
+class Encoder:
+    def __init__(self, network: Path, tokenizer: Path) -> None:
+        import onnxruntime
+        from tokenizers import Tokenizer, Truncation
+
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        options.log_severity_level = 3
+        self._session = onnxruntime.InferenceSession(network, options, ["CPUExecutionProvider"])
+        settings = Tokenizer.from_file(str(tokenizer))
+        settings.padding, settings.truncation = None, Truncation(TOKEN_LIMIT)
+        self._tokenizer = settings.compile()
+        with network.open("rb") as stream:
+            self.digest = hashlib.file_digest(stream, "sha256").hexdigest()
+        self.embed = lru_cache(maxsize=2048)(self._embed)
+
+    def _embed(self, text: str) -> Array:
+        # One text a run: the quantized network's output shifts with whatever shares its batch.
+        ids = np.array([self._tokenizer.encode(text, encode_special_tokens=True).ids], np.int64)
+        inputs = {
+            "input_ids": ids,
+            "attention_mask": np.ones_like(ids),
+            "token_type_ids": np.zeros_like(ids),
+        }
+        mean = self._session.run(None, inputs)[0][0].mean(axis=0)
+        return np.asarray(mean / np.linalg.norm(mean))
+
+    def embed_examples(self, texts: Sequence[str]) -> Array:
+        """A row for each text, kept on disk."""
+        return cached(
+            [self.digest, texts], lambda: {"rows": np.stack([self.embed(text) for text in texts])}
+        )["rows"]
+
+
+@cache
+def load_encoder(network: Path, tokenizer: Path) -> Encoder:
+    """One for the whole process, however many stores use it."""
+    try:
+        return Encoder(network, tokenizer)
+    except Exception as error:
+        raise ReaderError(
+            f"The local reader's model in {tokenizer.parent} could not be loaded "
+            f"({type(error).__name__}). Delete it and start again, or {REMEDY}"
+        ) from error

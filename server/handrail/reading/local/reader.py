@@ -1,0 +1,76 @@
+"""Gives each question to the part of the local reader that answers its kind."""
+
+import asyncio
+import threading
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import lru_cache
+from pathlib import Path
+
+from handrail.dialogue.questions import Answer, Question, QuestionKind, Utterance
+from handrail.reading.local.candidates import Candidates
+from handrail.reading.local.classifier import Probabilities
+from handrail.reading.local.encoder import Encoder, load_encoder
+from handrail.reading.local.intents import Intents
+from handrail.reading.local.model_files import find_model
+from handrail.reading.local.options import Options
+from handrail.reading.local.records import Records
+from handrail.reading.local.replies import Replies
+from handrail.reading.local.signals import Moves, Triggers
+from handrail.service.slots import Option
+
+Answerer = Callable[[Question], Probabilities]
+# Its own threads, so that a queue of readings never holds up the database's or a tool's.
+_THREADS = ThreadPoolExecutor(2, "local-reader")
+
+
+class LocalReader:
+    def __init__(self, model_folder: Path | str | None = None) -> None:
+        self._folder = Path(model_folder) if model_folder else None
+        self._encoder: Encoder | None = None
+        self._learning = threading.Lock()
+
+    def prepare(self, questions: Sequence[Question]) -> None:
+        self._load()
+        for question in questions:
+            self._answerer(question)
+
+    async def read(
+        self, transcript: Sequence[Utterance], questions: Sequence[Question]
+    ) -> Sequence[Answer]:
+        return await asyncio.get_running_loop().run_in_executor(
+            _THREADS, lambda: [self._answer(question) for question in questions]
+        )
+
+    def _answer(self, question: Question) -> Answer:
+        return Answer(self._answerer(question)(question), reader="local")
+
+    def _load(self) -> Encoder:
+        with self._learning:
+            self._encoder = self._encoder or load_encoder(*find_model(self._folder))
+            return self._encoder
+
+    def _answerer(self, question: Question) -> Answerer:
+        encoder = self._load()
+        options = question.options if question.kind in ("intent", "option") else ()
+        with self._learning:
+            return _learn(encoder, question.kind, options)
+
+
+@lru_cache(maxsize=256)
+def _learn(encoder: Encoder, kind: QuestionKind, options: tuple[Option, ...]) -> Answerer:
+    match kind:
+        case "intent":
+            return Intents(encoder, options)
+        case "option":
+            return Options(encoder, options)
+        case "escalation" | "instruction":
+            return Triggers(encoder, kind)
+        case "move":
+            return Moves(encoder)
+        case "confirm" | "yes_no" | "more":
+            return Replies(encoder, kind)
+        case "candidate":
+            return Candidates(encoder)
+        case "record":
+            return Records(encoder)

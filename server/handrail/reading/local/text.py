@@ -1,0 +1,49 @@
+"""Cuts a message into the pieces that are read."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+
+PIECE_LIMIT = 12
+_VALUE = re.compile(r"(?<!\S)\S+@\S+\.\w+|https?://\S+|#?\b(?:[a-z]{1,3}-?)?\d(?:[ -]?\d){4,}\b")
+_SENTENCE_END = re.compile(r"(?<=[.!?;])\s+|\n+")
+_CLAUSE_END = re.compile(
+    r"(?<=[.!?;,:])\s+|(?<=[a-z],)(?=[a-z])|\n+|\s[-\u2013]+\s|\u2014"
+    r"|\s(?=(?:but|because|although|though|otherwise|and (?:i|it|my|now|then|also|you|can))\b)"
+)
+
+
+def fold(text: str) -> str:
+    """Lower case, with plain apostrophes and no broken characters."""
+    whole = text.encode(errors="ignore").decode()
+    return unicodedata.normalize("NFKC", whole).lower().replace("\u2019", "'")
+
+
+def tidy(text: str) -> str:
+    """Without emails, links and long numbers, whose spelling says nothing of what is meant."""
+    spaced = re.sub(r"[^\S\n]+", " ", _VALUE.sub("", fold(text)))
+    return re.sub(r" (?=[,.])", "", spaced).strip(" \n,.!;:-")
+
+
+def words(text: str) -> list[str]:
+    return re.findall(r"[^\W_]+", text.replace("'", ""))
+
+
+def split_clauses(text: str) -> list[str]:
+    return [part for part in _CLAUSE_END.split(text) if part.strip()]
+
+
+def clauses(text: str) -> list[str]:
+    return _at_most_limit(split_clauses(text))
+
+
+def pieces(text: str) -> list[str]:
+    """The whole, its sentences and its clauses, each once."""
+    return list(dict.fromkeys([text, *_at_most_limit(_SENTENCE_END.split(text)), *clauses(text)]))
+
+
+def _at_most_limit(parts: Iterable[str]) -> list[str]:
+    """Neighbours are joined as needed, so that a long message costs little and loses nothing."""
+    kept = [part for part in parts if words(part)]
+    step = max(1, -(-len(kept) // PIECE_LIMIT))
+    return [tidy(" ".join(kept[at : at + step])) for at in range(0, len(kept), step)]
