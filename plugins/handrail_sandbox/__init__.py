@@ -15,7 +15,7 @@ class Settings(BaseModel):
 
 
 def build(setup: Setup[Settings]) -> SandboxShop:
-    sample = read_sample(setup.folder / setup.settings.sample)
+    sample = read_sample(setup.folder / setup.settings.sample, setup.currency)
     database = Database(setup.data / "sandbox.sqlite3" if setup.data else None)
     database.stock(sample, setup.currency, setup.today())
     return SandboxShop(database)

@@ -8,12 +8,28 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Annotated, Self
 
-from pydantic import BaseModel, ConfigDict, EmailStr, Field, ValidationError, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    EmailStr,
+    Field,
+    ValidationError,
+    ValidationInfo,
+    model_validator,
+)
 
-from handrail import SetupError
+from handrail import Money, SetupError
 
 Name = Annotated[str, Field(min_length=1)]
 DaysAgo = Annotated[int, Field(ge=0, le=36_500)]
+
+
+def _payable(price: Decimal, info: ValidationInfo) -> Decimal:
+    currency = str(info.context)
+    if Decimal(str(Money(price, currency))) != price:
+        raise ValueError(f"{price} is not an amount in {currency}. Use fewer decimals")
+    return price
 
 
 class Table(BaseModel):
@@ -22,14 +38,14 @@ class Table(BaseModel):
 
 class SampleItem(Table):
     name: Name
-    price: Decimal = Field(ge=0)
+    price: Annotated[Decimal, Field(ge=0), AfterValidator(_payable)]
 
 
 class SampleOrder(Table):
     number: Name
     email: EmailStr
     items: list[SampleItem] = Field(min_length=1)
-    speed: Name = "standard"
+    speed: Annotated[Name, AfterValidator(str.lower)] = "standard"
     shipped_days_ago: DaysAgo | None = None
     delivered_days_ago: DaysAgo | None = None
     tracking: Name | None = None
@@ -56,9 +72,9 @@ def _refuse_repeats(noun: str, names: Iterable[str]) -> None:
             raise ValueError(f"The {noun} {name!r} is listed {count} times. Rename or remove one")
 
 
-def read_sample(file: Path) -> Sample:
+def read_sample(file: Path, currency: str) -> Sample:
     try:
-        return _parse(file.read_text("utf-8-sig"))
+        return _parse(file.read_text("utf-8-sig"), currency)
     except OSError as error:
         fix = "Create it, or name another file with `sample`."
         raise SetupError(f"{file}: {error.strerror}. {fix}") from None
@@ -74,8 +90,8 @@ def read_sample(file: Path) -> Sample:
 
 
 @lru_cache(maxsize=8)  # Every rehearsed chat builds its own shop.
-def _parse(text: str) -> Sample:
-    return Sample.model_validate(tomllib.loads(text, parse_float=Decimal))
+def _parse(text: str, currency: str) -> Sample:
+    return Sample.model_validate(tomllib.loads(text, parse_float=Decimal), context=currency)
 
 
 def _place(path: tuple[int | str, ...]) -> str:

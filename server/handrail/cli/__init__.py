@@ -25,12 +25,23 @@ class Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
+        except (click.ClickException, click.exceptions.Exit):
+            raise
         except DefinitionError as error:
             count = len(error.problems)
             heading = f"{count} problems:\n" if count > 1 else ""
             raise click.ClickException(f"{heading}{error}") from error
         except (ReaderError, SetupError, Refused) as error:
             raise click.ClickException(str(error)) from error
+        except _storage_error() as error:
+            raise click.ClickException(str(error)) from error
+
+
+def _storage_error() -> type[Exception]:
+    # Imported late, so that a command that stores nothing does not wait for SQLAlchemy to load.
+    from handrail.storage.database import StorageError
+
+    return StorageError
 
 
 def _modules() -> list[str]:

@@ -1,5 +1,7 @@
 """What store.toml holds, and what to say when it is wrong."""
 
+import json
+import re
 import tomllib
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -31,6 +33,12 @@ def _locale(name: str) -> str:
         raise ValueError("Use a language and country, such as en_US") from None
 
 
+def _colour(colour: str) -> str:
+    if not re.fullmatch("#[0-9a-fA-F]{6}", colour):
+        raise ValueError("Use a # and six hexadecimal digits")
+    return colour
+
+
 def _flatten(table: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
     """TOML reads `refund.done = ...` as a table, but it is one line's name."""
     flat: dict[str, Any] = {}
@@ -42,7 +50,7 @@ def _flatten(table: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
 
 
 class WidgetSettings(BaseModel):
-    accent: str = Field("#2563eb", pattern="^#[0-9a-fA-F]{6}$", examples=["#2563eb"])
+    accent: Annotated[str, AfterValidator(_colour)] = Field("#2563eb", examples=["#2563eb"])
 
 
 class DemoSettings(BaseModel):
@@ -66,38 +74,64 @@ class StoreSettings(BaseModel):
     demo: DemoSettings = DemoSettings()
 
 
-def read_settings(file: Path) -> StoreSettings:
+def read_settings(file: Path, problems: list[Problem]) -> StoreSettings:
+    """Like `parse_table`, for a store's file."""
     try:
         table = tomllib.loads(file.read_text("utf-8-sig"))
+    except OSError as error:
+        problem = Problem(str(file), f"it cannot be read: {error.strerror}", "Check its owner.")
+        raise DefinitionError([problem]) from None
     except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
         fix = "Mend that line, and save the file as UTF-8."
         raise DefinitionError([Problem(str(file), f"not valid TOML: {error}", fix)]) from None
     if isinstance(table.get("lines"), dict):
         table["lines"] = _flatten(table["lines"])
-    return parse_table(StoreSettings, table, f"{file}: ")
+    return parse_table(StoreSettings, table, f"{file}: ", problems, stand_ins={"name": "Store"})
 
 
-def parse_table(model: type[Model], table: Mapping[str, Any], place: str) -> Model:
-    """Validate a table of settings. `place` goes in front of the key at fault."""
+def parse_table(
+    model: type[Model],
+    table: Mapping[str, Any],
+    place: str,
+    problems: list[Problem],
+    stand_ins: Mapping[str, Any] | None = None,
+) -> Model:
+    """Validate a table of settings. `place` goes in front of the key at fault.
+
+    A key at fault is noted in `problems` and left out, so that the checks that follow can report
+    their problems in the same run. If the rest cannot do without it, `DefinitionError` is raised.
+    """
     try:
         return model.model_validate(table, extra="forbid")
     except ValidationError as error:
-        problems = [_problem(model, detail, place) for detail in error.errors()]
-        raise DefinitionError(problems) from None
+        found = [_problem(model, detail, place) for detail in error.errors()]
+        at_fault = {detail["loc"][0] for detail in error.errors() if detail["loc"]}
+    rest = {key: value for key, value in table.items() if key not in at_fault}
+    try:
+        salvaged = model.model_validate({**(stand_ins or {}), **rest})
+    except ValidationError:
+        raise DefinitionError(found) from None
+    problems += found
+    return salvaged
 
 
 def _problem(model: type[BaseModel], detail: ErrorDetails, place: str) -> Problem:
     *tables, key = map(str, detail["loc"] or ("",))
-    place += ".".join([*tables, key])
+    path = ".".join([*tables, key])
+    place = (place + path).rstrip(".")
     for table in tables:
         if table in model.model_fields:
             model = next(_models_in(model.model_fields[table].annotation), model)
     if detail["type"] == "extra_forbidden":
         return unknown(place, "key", key, model.model_fields)
     field = model.model_fields.get(key)
-    example = f' For example: {key} = "{field.examples[0]}"' if field and field.examples else ""
+    example = ""
+    if field and field.examples:
+        example = f" For example: {key} = {json.dumps(field.examples[0])}"
     if detail["type"] == "missing":
         return Problem(place, "it is missing", f"Add it.{example}")
+    if detail["type"] in ("dict_type", "model_type"):
+        return Problem(place, "it should be a table", f"Write it as a heading, such as [{path}].")
     advice = detail["msg"].removeprefix("Value error, ").replace("Input should", "It should")
     return Problem(place, f"{detail['input']!r} will not do", f"{advice}.{example}")
 

@@ -1,0 +1,131 @@
+"""Builds what a store.toml names, and goes on past a problem so as to report them all."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from datetime import datetime
+from pathlib import Path
+from typing import Any, cast
+
+from handrail.desk.plugins import Plugin, load_plugin
+from handrail.desk.settings import parse_table, read_settings
+from handrail.dialogue.questions import Reader
+from handrail.service.combining import combine
+from handrail.service.hooks import Provider, Setup, SetupError
+from handrail.service.problems import DefinitionError, Problem
+from handrail.service.services import CheckedService, Service
+from handrail.service.tools import Call, Result
+
+
+class StoreBuilder:
+    def __init__(self, file: Path, data: Path | None) -> None:
+        self.file, self.data = file, data
+        self.problems: list[Problem] = []
+        self.settings = read_settings(file, self.problems)
+        self.back_ends: list[object] = []
+        # Once a plugin is missing, what would have rested on it goes unchecked: it could only
+        # report the same problem again in other words.
+        self._incomplete = bool(self.problems) and not self.settings.plugins
+
+    def build_service(self) -> CheckedService | None:
+        """Build the back ends, then the services on them. None if there is a problem."""
+        plugins = self._start_back_ends()
+        services = self._start_services(plugins)
+        if not self._incomplete:
+            with self._noting_problems("plugins"):
+                return combine(
+                    services,
+                    store=self.settings.name,
+                    locale=self.settings.locale,
+                    gates=self.settings.gates,
+                    overrides=self.settings.lines,
+                    overrides_place=self._place("lines"),
+                )
+        return None
+
+    def build_reader(self) -> Reader | None:
+        name = self.settings.reader
+        with self._noting_problems("reader") as place:
+            provider = load_plugin(name, place).reader
+            if provider is None:
+                raise SetupError(f'{name} is not a reader. The default is reader = "local".')
+            table = self.settings.readers.get(name, {})
+            setup = self._setup(provider, table, self._place(f"readers.{name}"))
+            return cast(Reader, provider.build(setup))
+        return None
+
+    def _start_back_ends(self) -> list[Plugin]:
+        plugins: list[Plugin] = []
+        for name, table in self.settings.plugins.items():
+            with self._noting_problems(f"plugins.{name}") as place:
+                plugin = load_plugin(name, place)
+                if provider := plugin.back_end:
+                    self.back_ends.append(provider.build(self._setup(provider, table, place)))
+                elif not plugin.service:
+                    raise SetupError(f'It is a reader. Choose it with reader = "{name}".')
+                plugins.append(plugin)
+        return plugins
+
+    def _start_services(self, plugins: list[Plugin]) -> dict[str, Service]:
+        may_lack_a_back_end = self._incomplete
+        real_shop = any(p.back_end and not p.back_end.rehearses for p in plugins)
+        services: dict[str, Service] = {}
+        for plugin in plugins:
+            if not (provider := plugin.service):
+                continue
+            with self._noting_problems(f"plugins.{plugin.name}") as place:
+                setup = self._setup(provider, self.settings.plugins[plugin.name], place)
+                if may_lack_a_back_end:
+                    continue
+                service = provider.build(setup)
+                if not isinstance(service, Service):
+                    raise TypeError(f"it built {type(service).__name__}, and not a Service")
+                harmless = provider.rehearses and not real_shop
+                services[plugin.name] = service if self.data or harmless else _disarm(service)
+        return services
+
+    def _setup(self, provider: Provider[Any], table: dict[str, Any], place: str) -> Setup[Any]:
+        settings = parse_table(provider.settings, table, f"{place}.", self.problems)
+        # A store with a problem is built on stand-in settings, which must leave nothing behind.
+        data = None if self.problems else self.data
+        if data:
+            data.mkdir(parents=True, exist_ok=True)
+        zone = self.settings.time_zone
+        return Setup(
+            settings=settings,
+            currency=self.settings.currency,
+            locale=self.settings.locale,
+            today=lambda: datetime.now(zone).date(),
+            folder=self.file.parent,
+            data=data,
+            back_ends=self.back_ends,
+        )
+
+    def _place(self, key: str) -> str:
+        return f"{self.file}: {key}"
+
+    @contextmanager
+    def _noting_problems(self, key: str) -> Iterator[str]:
+        place = self._place(key)
+        try:
+            yield place
+            return
+        except DefinitionError as error:
+            found = list(error.problems)
+        except SetupError as error:
+            found = [Problem(place, "the plugin cannot start", str(error))]
+        except Exception as error:
+            what = f"the plugin failed to start: {error!r}"
+            found = [Problem(place, what, "Check its settings, or tell its author.")]
+        self.problems += found
+        self._incomplete = True
+
+
+def _disarm(service: Service) -> Service:
+    """For a rehearsal: its changes are authorized, and then not carried out."""
+
+    def pretend(call: Call) -> Result:
+        return Result(say="rehearsed")
+
+    tools = [replace(tool, run=pretend) if tool.changes else tool for tool in service.tools]
+    return replace(service, tools=tools)

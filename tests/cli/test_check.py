@@ -1,0 +1,30 @@
+from click.testing import CliRunner
+
+from handrail.cli import main
+from support.store_files import edit
+
+
+def test_a_sound_store_is_summed_up():
+    result = CliRunner().invoke(main, ["check", "outdoor"])
+    assert result.exit_code == 0
+    assert "no problems found" in result.stdout
+    assert "Changes   refund, store-credit, change-speed" in result.stdout
+
+
+def test_problems_of_every_level_are_reported_in_one_run(outdoor_copy):
+    file = outdoor_copy / "store.toml"
+    edit(file, '"USD"', '"dollars"\nreader = "locl"')
+    edit(file, "window_days", "window")
+    edit(file, "[widget]", '[lines]\ngreting = "Hi"\n[widget]')
+    result = CliRunner().invoke(main, ["check", str(outdoor_copy)])
+    assert (result.exit_code, result.stdout) == (1, "")
+    heading, *lines = result.stderr.splitlines()
+    assert heading == "Error: 4 problems:"
+    keys = [line.removeprefix(f"{file}: ").partition(":")[0] for line in lines]
+    assert keys == ["currency", "plugins.refunds.window", "lines.greting", "reader"]
+
+
+def test_a_module_that_is_not_a_command_cannot_be_run():
+    result = CliRunner().invoke(main, ["options"])
+    assert result.exit_code == 2
+    assert "No such command" in result.stderr

@@ -1,0 +1,41 @@
+import shutil
+import sys
+from importlib import invalidate_caches
+from textwrap import dedent
+
+import pytest
+
+from handrail.desk.plugins import load_plugin
+from handrail.desk.stores import find_store
+
+
+@pytest.fixture
+def outdoor_copy(tmp_path):
+    """A folder holding the outdoor store, to edit at will."""
+    return shutil.copytree(find_store("outdoor"), tmp_path / "outdoor")
+
+
+@pytest.fixture
+def install_plugin(tmp_path, monkeypatch):
+    """Puts a module on the path with the metadata that pip would write, for one test."""
+    site = tmp_path / "site"
+    site.mkdir()
+    monkeypatch.syspath_prepend(site)
+    modules = []
+
+    def install(name, source):
+        module = f"plugin_{len(modules)}"
+        modules.append(module)
+        (site / f"{module}.py").write_text(dedent(source))
+        metadata = site / f"{module}-1.0.dist-info"
+        metadata.mkdir()
+        (metadata / "METADATA").write_text(f"Name: {module}\nVersion: 1.0\n")
+        (metadata / "entry_points.txt").write_text(f"[handrail]\n{name} = {module}\n")
+        invalidate_caches()
+        load_plugin.cache_clear()
+        return module
+
+    yield install
+    load_plugin.cache_clear()
+    for module in modules:
+        sys.modules.pop(module, None)

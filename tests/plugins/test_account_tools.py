@@ -1,0 +1,21 @@
+from support.tool_calls import call_tool
+
+
+async def test_only_an_account_gets_mail_and_the_result_gives_no_sign(store, shop):
+    known, unknown = [
+        await call_tool(store.service, "send-reset", {"email": email})
+        for email in ("ana@example.com", "nobody@example.com")
+    ]
+    own = {"key", "receipt"}
+    assert known.model_dump(exclude=own) == unknown.model_dump(exclude=own)
+    assert known.receipt.status == unknown.receipt.status == "ok"
+    (mail,) = await shop.mailbox()
+    assert mail.to == "ana@example.com"
+    assert "https://" in mail.body
+    assert "https://" not in known.model_dump_json()
+
+
+async def test_a_repeated_call_sends_one_mail(store, shop):
+    for _ in range(2):
+        await call_tool(store.service, "send-reset", {"email": "ana@example.com"}, key="key")
+    assert len(await shop.mailbox()) == 1
