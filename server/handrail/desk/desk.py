@@ -39,6 +39,7 @@ class Desk:
     db: Database
     journal: Journal
     workers: Workers
+    sweeper: Sweeper
     conversations: Conversations
     handoffs: Handoffs
 
@@ -59,7 +60,7 @@ async def open_desk(
         await sweeper.sweep(all_turns=True)
         sweeping = asyncio.create_task(sweeper.run())
         try:
-            yield Desk(hosted, db, journal, workers, conversations, handoffs)
+            yield Desk(hosted, db, journal, workers, sweeper, conversations, handoffs)
         finally:
             await workers.close(timing.grace)
             sweeping.cancel()

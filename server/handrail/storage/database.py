@@ -104,4 +104,14 @@ def _reporting_outages() -> Iterator[None]:
     except IntegrityError:
         raise
     except DBAPIError as error:
-        raise StorageError(f"The database failed: {error.orig}") from error
+        raise StorageError(f"The database failed: {_first_failure(error).orig}") from error
+
+
+def _first_failure(error: DBAPIError) -> DBAPIError:
+    """A full disk ends the transaction, and then the rollback fails too, for a duller reason."""
+    earlier = error.__context__
+    while earlier is not None:
+        if isinstance(earlier, DBAPIError):
+            error = earlier
+        earlier = earlier.__context__
+    return error

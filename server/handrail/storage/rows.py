@@ -62,14 +62,11 @@ def save(connection: Connection, rows: Sequence[Columns]) -> None:
 def queue(session: Session, limit: int) -> list[Conversation]:
     """Up to `limit` of each status: the longest waiting first, then the latest of the rest."""
     longest, latest = col(Conversation.waiting_since).asc(), col(Conversation.updated).desc()
-    orders = {"waiting": longest, "claimed": latest, "agent": latest, "resolved": latest}
-    return [
-        row
-        for status, order in orders.items()
-        for row in session.exec(
-            select(Conversation).where(Conversation.status == status).order_by(order).limit(limit)
-        )
-    ]
+    found: list[Conversation] = []
+    for status in ("waiting", "claimed", "agent", "resolved"):
+        query = select(Conversation).where(Conversation.status == status).limit(limit)
+        found += session.exec(query.order_by(longest if status == "waiting" else latest))
+    return found
 
 
 def _one_line(text: str) -> str:
