@@ -47,10 +47,17 @@ class Rehearsal:
 
     async def send(self, *texts: str) -> Exchange:
         """Say something, or several things at once, and run every tool that follows."""
-        store, view, seen = self.store, self.view, self.view.seq
-        self._since = seen
-        for text in texts:
-            self._append([e.CustomerSaid(text=text, client_id=str(view.seq), seen=seen)])
+        seen = self.view.seq
+        said = [
+            e.CustomerSaid(text=text, client_id=str(number), seen=seen)
+            for number, text in enumerate(texts, seen)
+        ]
+        return await self.receive(*said)
+
+    async def receive(self, *events: e.Event) -> Exchange:
+        store, view = self.store, self.view
+        self._since = view.seq
+        self._append(events)
         while view.needs_turn:
             self._append(await take_turn(store.service, store.reader, view, store.today()))
             if view.open_call:

@@ -70,7 +70,7 @@ def _ask(turn: Turn, slots: Sequence[Slot]) -> None:
         hints = [turn.line("hint", wanted=s.label, hint=s.hint) for s in slots if s.hint]
         turn.emit(e.AgentSaid(text=" ".join([turn.line("missed"), *hints])))
     choices = _choices(turn, slots[0]) if len(slots) == 1 else ()
-    own_line = f"ask.{slots[0].name}" if len(slots) == 1 else None
+    own_line = f"ask.{slots[0].name}" if len(slots) == 1 else "ask"
     line = own_line if own_line in turn.service.lines else "ask-which" if choices else "ask"
     wanted = format_list([slot.label for slot in slots], locale=turn.service.locale)
     names = tuple(slot.name for slot in slots)

@@ -28,13 +28,9 @@ def _find(turn: Turn, slot: Slot, text: str) -> list[Found]:
     return patterns.find(slot.pattern, text, turn.service.locale) if slot.pattern else []
 
 
-def without_values(text: str, candidates: Sequence[Candidate]) -> str:
-    for candidate in sorted(candidates, key=lambda candidate: -len(candidate.typed)):
-        text = text.replace(candidate.typed, " ")
-    return text
-
-
 def is_bare(text: str, candidates: Sequence[Candidate]) -> bool:
     """Whether it holds values and nothing else, and so needs no reader."""
-    rest = without_values(text, candidates)
+    rest = text
+    for candidate in sorted(candidates, key=lambda candidate: -len(candidate.typed)):
+        rest = rest.replace(candidate.typed, " ")
     return rest != text and set(words(rest)) <= {"and"}

@@ -1,6 +1,7 @@
 """How each event moves the view. It needs the events alone: no service and no plugin code."""
 
 from collections.abc import Iterable
+from itertools import chain
 from typing import Literal
 
 from handrail.dialogue import events as e
@@ -122,12 +123,13 @@ def _forget_request(view: View) -> None:
     if view.request:
         view.last_intent = view.request.intent
     # Of a filled slot's old candidates, only the one that was used is worth offering again.
+    still_wanted = {m.seq for m in chain(view.latest, *(each.messages for each in view.queue))}
     view.candidates = tuple(
         c
         for c in view.candidates
         if c.slot not in view.values
         or c.value == view.values[c.slot].value
-        or any(c.message == message.seq for message in view.latest)
+        or c.message in still_wanted
     )
     view.values = {slot: value for slot, value in view.values.items() if value.keep}
     view.request = view.aside = None

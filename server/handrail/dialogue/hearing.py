@@ -8,7 +8,7 @@ from handrail.dialogue.asking import answer_check, explain
 from handrail.dialogue.between import hear_between_requests
 from handrail.dialogue.buttons import PERSON, pressed
 from handrail.dialogue.calling import start_consented
-from handrail.dialogue.candidates import extract
+from handrail.dialogue.candidates import extract, is_bare
 from handrail.dialogue.during import hear_during_request
 from handrail.dialogue.mentions import Mention
 from handrail.dialogue.read_backs import answer_read_back
@@ -33,7 +33,8 @@ def hear(turn: Turn) -> Reads[None]:
         else:
             # A yes or no with other words beside it has to be read with them.
             typed = [message for message, value in presses if value or not message.press]
-        yield from _hear_words(turn, "\n".join(message.text.strip() for message in typed))
+        worded = [message for message in typed if not is_bare(message.text, view.candidates)]
+        yield from _hear_words(turn, "\n".join(each.text.strip() for each in worded or typed))
     elif pending and button:
         _press(turn, pending, button)
     elif pending:

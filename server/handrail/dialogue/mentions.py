@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from handrail.dialogue import phrasing
-from handrail.dialogue.candidates import without_values
+from handrail.dialogue.candidates import is_bare
 from handrail.dialogue.questions import Question
 from handrail.dialogue.readings import Reading
 from handrail.dialogue.stock import intent_question
@@ -34,7 +34,9 @@ def topic_questions(turn: Turn, text: str) -> list[Question]:
     clauses = [
         clause
         for clause in phrasing.clauses(text)
-        if clause != text and len(phrasing.words(without_values(clause, turn.view.candidates))) > 1
+        if clause != text
+        and len(phrasing.words(clause)) > 1
+        and not is_bare(clause, turn.view.candidates)
     ]
     return [intent_question(turn.service.intents.values(), each) for each in (text, *clauses)]
 

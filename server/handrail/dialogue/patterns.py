@@ -1,6 +1,7 @@
 """Finds values of a given shape in a message, however they were spaced, cased or punctuated."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -11,10 +12,10 @@ from phonenumbers import PhoneNumberFormat, PhoneNumberMatcher, format_number
 from phonenumbers.phonenumbermatcher import Leniency
 from price_parser import Price
 
-MOST_GROUPS = 6
+MOST_GROUPS = 12
 """How many spaced groups one value may be typed in."""
 
-_EMAIL = re.compile(r"(?<![\w.%+'-])[\w.%+'-]{1,64} ?@ ?[\w-]+(?:\.[\w-]+)+")
+_EMAIL = re.compile(r"(?<![\w.%+'-])[\w.%+'-]{1,64} ?@ ?(?:[\w-]+\.)+[^\W\d_]{2,}")
 _NUMBER = re.compile(r"(?<![\w.,])\d+(?:[.,]\d+)*(?!\w)")
 _GROUP = re.compile(r"[^\W_]+")
 _GAP = re.compile(r"[ ./#-]{1,3}")
@@ -85,7 +86,10 @@ def _shaped(shape: re.Pattern[str], text: str) -> list[Found]:
             spellings = _spellings(text[start:end])
             if value := next(filter(shape.fullmatch, spellings), None):
                 spans[start, end] = value
-    return [Found(value, text[start:end]) for (start, end), value in sorted(spans.items())]
+    return [
+        Found(unicodedata.normalize("NFKC", value), text[start:end])
+        for (start, end), value in sorted(spans.items())
+    ]
 
 
 def _touches_a_word(text: str, start: int, end: int) -> bool:

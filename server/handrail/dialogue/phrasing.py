@@ -1,4 +1,4 @@
-"""The little English that the dialogue knows itself: where clauses part, and how they are joined."""
+"""The little English that the dialogue knows itself: clauses, joining words and positions."""
 
 import re
 

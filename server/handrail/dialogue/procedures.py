@@ -35,7 +35,8 @@ def run_step(turn: Turn, step: Step, path: str, used: Sequence[str] = ()) -> Rea
             turn.emit(e.StepEnded(step=path, used=tuple(used)))
             return "done"
         case Use():
-            return (yield from _use(turn, step, path, used))
+            yield from _use(turn, step, path, used)
+            return None
         case Choose():
             return (yield from _choose(turn, step, path, used))
 

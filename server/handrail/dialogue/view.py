@@ -1,5 +1,6 @@
 """The state of a conversation. It is bounded, so a long chat costs no more than a short one."""
 
+from copy import copy
 from dataclasses import dataclass, field, replace
 from typing import Literal, Self
 
@@ -57,7 +58,9 @@ class Request:
     misses: dict[str, int] = field(default_factory=dict)
 
     def fork(self) -> Self:
-        return replace(self, **{k: dict(v) for k, v in vars(self).items() if isinstance(v, dict)})
+        twin = copy(self)
+        vars(twin).update({k: dict(v) for k, v in vars(self).items() if isinstance(v, dict)})
+        return twin
 
 
 @dataclass

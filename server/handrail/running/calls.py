@@ -1,4 +1,4 @@
-"""A tool call: parse the input, authorize, run under a deadline, parse the output, give a receipt."""
+"""A tool call: parse the input, authorize, run under a deadline, parse the output, receipt."""
 
 import asyncio
 import inspect

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from datetime import date
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar, cast
 
 import pluggy
 from pydantic import BaseModel
@@ -48,7 +48,7 @@ class Setup(Generic[Settings]):
         assert isinstance(protocol, type)
         for back_end in reversed(self.back_ends):
             if isinstance(back_end, protocol):
-                return back_end  # type: ignore[no-any-return]
+                return cast(BackEnd, back_end)
         raise SetupError(
             f"It needs a back end for {protocol.__name__}. Name one, such as [plugins.sandbox]."
         )

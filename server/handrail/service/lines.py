@@ -10,7 +10,7 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 _JINJA = ImmutableSandboxedEnvironment(undefined=StrictUndefined, autoescape=False)
 
 STOCK_LINES = {
-    "greeting": "Hi! I'm {{ store }}'s automated assistant. What can I help you with?",
+    "greeting": "Hi! I'm the automated assistant at {{ store }}. What can I help you with?",
     "ask-intent": "What can I help you with?",
     "hello": "Hello!",
     "welcome": "You're welcome!",
