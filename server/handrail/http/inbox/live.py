@@ -3,6 +3,7 @@
 import asyncio
 import re
 from collections.abc import Sequence
+from contextlib import aclosing
 
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
@@ -74,17 +75,19 @@ class LivePage:
             await self.staff()
 
     async def follow_queue(self, pane: QueuePane) -> None:
-        async for _ in self.desk.handoffs.changes():
-            await pane.refresh()
-            await self.update(pane.regions())
-            await asyncio.sleep(QUEUE_PAUSE_SECONDS)
+        async with aclosing(self.desk.handoffs.changes()) as changes:
+            async for _ in changes:
+                await pane.refresh()
+                await self.update(pane.regions())
+                await asyncio.sleep(QUEUE_PAUSE_SECONDS)
 
     async def follow_log(self, pane: ConversationPane, after: int) -> None:
         entries = await self.desk.conversations.entries(pane.row.id)
         await pane.take(entries[:after])
         await self.show(pane, entries[after:])
-        async for entries in self.desk.conversations.watch(pane.row.id, pane.seq):
-            await self.show(pane, entries)
+        async with aclosing(self.desk.conversations.watch(pane.row.id, pane.seq)) as batches:
+            async for entries in batches:
+                await self.show(pane, entries)
 
     async def show(self, pane: ConversationPane, entries: Sequence[Entry]) -> None:
         on_page = pane.seq

@@ -6,6 +6,7 @@ from typing import TypeAlias
 from markupsafe import Markup
 
 from handrail.desk.desk import Desk
+from handrail.desk.handoffs import QUEUE_LIMIT
 from handrail.http.inbox import words
 from handrail.http.inbox.summary import Summary
 from handrail.http.inbox.transcript import Line, Transcript
@@ -56,7 +57,9 @@ class QueuePane(Pane):
 
     def regions(self) -> Regions:
         names = ["queue"] if self.current else ["queue", "welcome"]
-        return {name: self.render(f"regions/{name}", titles=GROUPS) for name in names}
+        return {
+            name: self.render(f"regions/{name}", titles=GROUPS, limit=QUEUE_LIMIT) for name in names
+        }
 
 
 class ConversationPane(Pane):

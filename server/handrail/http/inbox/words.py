@@ -26,12 +26,12 @@ REASONS = {
 URGENT_REASONS = {"safety", "legal", "payment_issue", "outcome_unknown"}
 
 SOURCES = {
-    "typed": "Read from the customer's words",
-    "button": "The customer pressed a button",
-    "checked": "The customer confirmed it",
-    "tool": "Supplied by a tool",
-    "doubted": "Not confirmed by the customer",
-    "rejected": "Turned out to be wrong",
+    "typed": "From what they wrote",
+    "button": "From a button they pressed",
+    "checked": "They confirmed it",
+    "tool": "From a tool",
+    "doubted": "Not confirmed yet",
+    "rejected": "Not accepted",
 }
 
 PROGRESS = {
@@ -73,8 +73,10 @@ class Names:
         return label[:1].upper() + label[1:]
 
     def findings(self, call: CallStarted, result: CallFinished | None) -> list[tuple[str, object]]:
-        """What a tool was given and what it reported, as labels and values."""
-        rows: list[tuple[str, object]] = [(self.slot(k), v) for k, v in call.values.items()]
+        """What a tool reported and, unless it was a look-up that worked, what it was given."""
+        rows: list[tuple[str, object]] = []
+        if call.changes or result is None or result.receipt.status != "ok":
+            rows += [(self.slot(slot), value) for slot, value in call.values.items()]
         if result:
             rows += [(self.slot(slot), value.label) for slot, value in result.values.items()]
             rows += [(plain(k), fact) for k, fact in result.facts.items() if fact not in (None, "")]

@@ -8,9 +8,12 @@ const tell = (name, detail) => inbox.dispatchEvent(new CustomEvent(`inbox:${name
 let connection, silence;
 
 inbox.addEventListener("htmx:ws:before:connection", ({ detail }) => {
+  if (connection) return;
   connection = detail.connection;
   connection.config.protocols = ["handrail-inbox", inbox.dataset.csrf];
-  connection.url = `${connection.url.split("?")[0]}?after=${inbox.dataset.seq}`;
+  // A getter, because frames can still arrive between planning a reconnection and making it.
+  const { url } = connection;
+  Object.defineProperty(connection, "url", { get: () => `${url}?after=${inbox.dataset.seq}` });
 });
 
 inbox.addEventListener("htmx:ws:after:connection", () => {

@@ -41,4 +41,6 @@ for (const refresh of [writeTimes, countWaiting]) {
 }
 setInterval(writeTimes, 10_000);
 document.addEventListener("visibilitychange", writeTimes);
+// Drafts are kept there, and the next person at this browser should not find them.
+document.getElementById("sign-out").addEventListener("submit", () => sessionStorage.clear());
 inbox.querySelector(".row[aria-current]")?.scrollIntoView({ block: "nearest" });

@@ -1,0 +1,95 @@
+import re
+from typing import get_args
+
+import pytest
+from markupsafe import Markup
+
+from handrail.dialogue.events import CallStatus
+from handrail.http.inbox import words
+from handrail.service.steps import HandoffReason
+from support.inbox import (
+    BOOTS,
+    INSTRUCTION,
+    PERSON,
+    ROBIN,
+    SAM,
+    SLEEPING_BAG,
+    UNCLEAR,
+    Customer,
+    StaffClient,
+    staffed_server,
+)
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    with staffed_server(tmp_path_factory.mktemp("desk")) as server:
+        yield server
+
+
+@pytest.fixture(scope="module")
+def read(server):
+    """The text of one part of a customer's page, as a fresh load shows it."""
+    with StaffClient(server) as client:
+        client.sign_in()
+
+        def read(customer, part):
+            ends = {"lines": '<div id="unsent">', "row": "</a>"}
+            start = f"row-{customer.id}" if part == "row" else part
+            pattern = rf'id="{start}"[^>]*>(.*?){ends.get(part, "</section>")}'
+            found = re.search(pattern, client.get(customer.path).text, re.DOTALL)
+            return found and Markup(found[1].replace("<", " <")).striptags()
+
+        yield read
+
+
+def test_every_reason_and_receipt_has_plain_words():
+    assert set(words.REASONS) == set(get_args(HandoffReason))
+    assert set(words.RECEIPTS) == set(get_args(CallStatus))
+
+
+def test_a_refund_that_needs_approval_is_summed_up(server, read):
+    customer = Customer(server, SLEEPING_BAG, "7770003333 lee@example.com")
+    customer.press("Yes, go ahead")
+    for shown in ("lee@example.com", "Return an item", "Needs approval", "Northpeak Outfitters"):
+        assert shown in read(customer, "row")
+    assert re.search("staff must approve.*250", read(customer, "why"))
+    assert f"Return an item In progress {SLEEPING_BAG}" in read(customer, "wants")
+    assert "Order number 7770003333 From what they wrote" in read(customer, "values")
+    assert "Amount $310.00 From “Look up order”" in read(customer, "values")
+    assert re.search(
+        r"Refund Needs approval.*Look up order Done.*\$189.00", read(customer, "calls")
+    )
+    assert re.search(
+        r"Look up order Done.*Receipt \w{32}.*Yes, go ahead \(pressed\) No .*Pressed Yes, go ahead"
+        r".*agreed to the read-back.*Refund Needs approval.*Handed to staff: needs approval",
+        read(customer, "lines"),
+    )
+
+    for action in (server.desk.handoffs.claim, server.desk.handoffs.resolve):
+        server.run(action(customer.id, server.staff[ROBIN]))
+    assert "Handled by staff" in read(customer, "wants")
+    assert "7770003333" in read(customer, "values")
+
+
+def test_details_that_a_look_up_refused_are_marked(server, read):
+    customer = Customer(server, BOOTS, "1234567890 sam@example.com", PERSON)
+    assert "1234567890 Not accepted" in read(customer, "values")
+    assert re.search("Details not accepted.*sam@example.com", read(customer, "calls"))
+
+
+def test_an_unclear_and_flagged_conversation_shows_guesses_and_its_owner(server, read):
+    customer = Customer(server, UNCLEAR, INSTRUCTION, PERSON)
+    server.run(server.desk.handoffs.claim(customer.id, server.staff[SAM]))
+    assert "Asked for a person Flagged with Sam" in read(customer, "row")
+    assert "tried to instruct" in read(customer, "flags")
+    assert UNCLEAR in read(customer, "wants")
+    assert "“Return an item” or “Track an order”" in read(customer, "wants")
+    assert "nothing was changed" in read(customer, "calls")
+
+
+def test_a_conversation_outlives_its_store(server, read, monkeypatch):
+    customer = Customer(server, BOOTS, "1234567890 ana@example.com", PERSON)
+    monkeypatch.delitem(server.desk.stores, "outdoor")
+    assert "outdoor" in read(customer, "row")
+    assert "Order id 1234567890" in read(customer, "values")
