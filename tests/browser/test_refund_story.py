@@ -4,20 +4,16 @@ import pytest
 from playwright.sync_api import expect
 
 from handrail.desk.stores import load_store
+from support.reader import local_reader
 from support.server import LiveServer
 from support.widget import message_box, open_chat, say
 
 
-@pytest.fixture(scope="module")
-def reader():
-    store = load_store("outdoor", None)
-    store.prepare_reader()
-    return store.reader
-
-
 @pytest.fixture
-def server(tmp_path, reader):
-    with LiveServer(tmp_path, [load_store("outdoor", tmp_path, reader)], demo=True) as server:
+def server(tmp_path):
+    store = load_store("outdoor", tmp_path, local_reader())
+    store.prepare_reader()
+    with LiveServer(tmp_path, [store], demo=True) as server:
         yield server
 
 

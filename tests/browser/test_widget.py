@@ -5,12 +5,12 @@ from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
-from handrail.desk.conversations import conversation_id
-from handrail.testing import ScriptedReader
 from playwright.sync_api import expect
 
+from handrail.desk.conversations import conversation_id
 from handrail.desk.staff import add_staff
 from handrail.desk.stores import load_store
+from handrail.testing import ScriptedReader
 from support.server import LiveServer
 from support.widget import message_box, open_chat, say
 
@@ -20,7 +20,8 @@ EVERYTHING_STORED = "[localStorage.length, sessionStorage.length, document.cooki
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
     data = tmp_path_factory.mktemp("data")
-    with LiveServer(data, [load_store("outdoor", data, ScriptedReader({}))]) as server:
+    reader = ScriptedReader({"talk to a person": {"escalation": "request"}})
+    with LiveServer(data, [load_store("outdoor", data, reader)]) as server:
         yield server
 
 

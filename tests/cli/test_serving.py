@@ -7,12 +7,12 @@ from contextlib import contextmanager
 import httpx2
 import pytest
 from click.testing import CliRunner
-from handrail.storage.database import open_database
 
 from handrail.cli import main
 from handrail.cli.demo import _new_password
 from handrail.desk.staff import authenticate
 from handrail.http.server import listen
+from handrail.storage.database import open_database
 
 
 @contextmanager

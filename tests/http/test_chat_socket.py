@@ -5,13 +5,13 @@ import shutil
 from contextlib import ExitStack
 
 import pytest
-from handrail.desk.conversations import MESSAGE_LIMIT, conversation_id
-from handrail.testing import ScriptedReader
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
+from handrail.desk.conversations import MESSAGE_LIMIT, conversation_id
 from handrail.desk.stores import find_store, load_store
 from handrail.http.frames import FRAME_LIMIT
+from handrail.testing import ScriptedReader
 from support.server import LiveServer
 
 
@@ -116,6 +116,18 @@ def test_a_resent_message_is_accepted_and_stored_once(server, arrive):
     customer.say("hmm", client_id="same")
     assert arrive(customer.token).say("hmm", client_id="same") == {"accepted": "same"}
     assert len(messages(server, customer)) == 1
+
+
+def test_a_button_is_drawn_and_obeyed_only_while_its_question_is_pending(server, arrive):
+    customer = arrive()
+    assert 'value="track"' in customer.html
+    customer.say("Reset my password", press={"question": 2, "value": "password"})
+    customer.await_question(after=2)
+    assert 'value="track"' not in arrive(customer.token).html
+    customer.say("Track an order", press={"question": 2, "value": "track"})
+    server.run(server.desk.workers.idle())
+    started = [event for event in stored(server, customer) if event.kind == "request-started"]
+    assert [event.intent for event in started] == ["password"]
 
 
 def test_a_message_cannot_have_seen_what_was_never_sent(server, arrive):

@@ -2,9 +2,9 @@ import shutil
 
 import httpx2
 import pytest
-from handrail.testing import ScriptedReader
 
 from handrail.desk.stores import find_store, load_store
+from handrail.testing import ScriptedReader
 from support.server import LiveServer
 
 

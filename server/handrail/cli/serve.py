@@ -1,5 +1,6 @@
 """`handrail serve`: the widget and the inbox for real stores."""
 
+import asyncio
 import errno
 import logging
 import socket
@@ -11,9 +12,11 @@ import click
 from starlette.applications import Starlette
 
 from handrail.cli.options import data_option, host_option, port_option
+from handrail.desk.staff import has_staff
 from handrail.desk.stores import Store, load_store
 from handrail.http.app import create_app
 from handrail.http.server import Server, address_of, listen
+from handrail.storage.database import open_database
 
 
 @click.command("serve")
@@ -30,10 +33,17 @@ def command(names: Sequence[str], host: str, port: int, data: Path) -> None:
         stores = ready_stores(names, data)
         address = address_of(listener)
         banner = [f"Handrail is running at {address}", "", f"Staff inbox: {address}/inbox"]
+        if not asyncio.run(_is_staffed(data)):
+            banner += [f"Nobody can sign in yet. Run: handrail staff add EMAIL --data {data}"]
         for store in stores:
             tag = f'<script async src="{address}/widget.js?store={store.id}"></script>'
             banner += ["", f"Put this on the pages of {store.settings.name}:", f"  {tag}"]
         run(create_app(data, stores), listener, banner)
+
+
+async def _is_staffed(data: Path) -> bool:
+    async with open_database(data) as db:
+        return await has_staff(db)
 
 
 def take_port(host: str, port: int) -> socket.socket:

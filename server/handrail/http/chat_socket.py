@@ -5,7 +5,7 @@ or `refused`. Meanwhile every step of the conversation arrives as an update, wit
 """
 
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import aclosing, suppress
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
@@ -23,6 +23,7 @@ from handrail.dialogue.view import View
 from handrail.http.frames import Frame, receive_frame, until_closed
 from handrail.http.guards import same_origin
 from handrail.http.templates import render
+from handrail.storage.log import Entry
 
 Seen = Annotated[int, Field(ge=0)]
 
@@ -79,14 +80,16 @@ class _Chat:
             await self.update(list(enumerate(greeting, 1)), fold(greeting))
             return
         self.sent = seen if seen <= view.seq else 0
-        entries = await self.conversations.entries(self.conversation, after=self.sent)
-        view = await self.conversations.view(self.conversation)
-        await self.update([(entry.seq, entry.event) for entry in entries], view)
+        await self.pass_on(await self.conversations.entries(self.conversation, after=self.sent))
 
     async def send_updates(self) -> None:
-        async for entries in self.conversations.watch(self.conversation, self.sent):
-            view = await self.conversations.view(self.conversation)
-            await self.update([(entry.seq, entry.event) for entry in entries], view)
+        async with aclosing(self.conversations.watch(self.conversation, self.sent)) as batches:
+            async for entries in batches:
+                await self.pass_on(entries)
+
+    async def pass_on(self, entries: Sequence[Entry]) -> None:
+        view = await self.conversations.view(self.conversation)
+        await self.update([(entry.seq, entry.event) for entry in entries], view)
 
     async def update(self, events: Sequence[tuple[int, Event]], view: View) -> None:
         shown, standing = customer_view.shown(events), customer_view.standing(view)

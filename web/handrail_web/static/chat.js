@@ -39,7 +39,7 @@ addEventListener("keydown", (event) => {
 
 // On a touch screen, focusing the box would raise the keyboard over the answer.
 function takeFocus(inBox) {
-  (inBox ? box : scroller).focus({ preventScroll: true });
+  (inBox ? box : log).focus({ preventScroll: true });
 }
 
 // The socket

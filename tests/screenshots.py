@@ -1,0 +1,74 @@
+"""Takes the README's pictures of the real demo: `python tests/screenshots.py [FOLDER]`."""
+
+import shutil
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from playwright.sync_api import expect, sync_playwright
+
+from handrail.desk.staff import add_staff
+from handrail.desk.stores import load_store
+from support.server import LiveServer
+from support.widget import open_chat, say
+
+IMAGES = Path(__file__).parent.parent / "docs" / "images"
+DESKTOP = {"viewport": {"width": 1440, "height": 900}}
+PHONE = {"viewport": {"width": 390, "height": 800}, "is_mobile": True, "device_scale_factor": 2}
+EMAIL, PASSWORD = "robin@example.com", "only for these pictures"
+
+
+def converse(page, server, *lines):
+    chat = open_chat(page, f"{server.url}/demo/outdoor")
+    for count, line in enumerate(lines, 1):
+        say(chat, line)
+        expect(chat.locator(".from-customer")).to_have_count(count)
+        expect(chat.locator(".working")).to_have_count(0)
+    return chat
+
+
+def sign_in(page, server):
+    server.run(add_staff(server.desk.db, EMAIL, "Robin", PASSWORD))
+    page.goto(f"{server.url}/inbox")
+    page.get_by_label("Email").fill(EMAIL)
+    page.get_by_label("Password").fill(PASSWORD)
+    page.get_by_role("button", name="Sign in").click()
+
+
+def take_pictures(browser, server, folder):
+    refund = "My boots turned up with a split sole", "Order 1234567890, ana@example.com"
+    desktop = browser.new_page(**DESKTOP)
+    chat = converse(desktop, server, *refund)
+    yes = chat.get_by_role("button", name="Yes, go ahead")
+    expect(yes).to_be_visible()
+    desktop.screenshot(path=folder / "widget.png")
+    yes.click()
+    expect(desktop.get_by_role("region", name="Refunds and credit")).to_contain_text("$120.00")
+
+    phone = browser.new_page(**PHONE, color_scheme="dark")
+    tracking = "Where is order 4440002222? I'm sam@example.com", "I'd like to talk to a person"
+    chat = converse(phone, server, *tracking)
+    inbox = browser.new_page(**DESKTOP)
+    sign_in(inbox, server)
+    inbox.get_by_role("link", name="sam@example.com").click()
+    inbox.get_by_role("button", name="Claim").click()
+    reply = inbox.get_by_role("textbox", name="Reply")
+    reply.fill("Hi Sam, I have your stove's tracking open. What can I do for you?")
+    reply.press("Enter")
+    expect(chat.get_by_role("log")).to_contain_text("Hi Sam")
+    expect(inbox.get_by_role("log")).to_contain_text("Hi Sam")
+    phone.screenshot(path=folder / "widget-phone.png")
+    inbox.screenshot(path=folder / "inbox.png")
+
+
+def main(folder):
+    with TemporaryDirectory() as data, sync_playwright() as playwright:
+        store = load_store("outdoor", Path(data))
+        store.prepare_reader()
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        with LiveServer(Path(data), [store], demo=True) as server:
+            take_pictures(browser, server, folder)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]) if sys.argv[1:] else IMAGES)
