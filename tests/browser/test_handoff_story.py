@@ -3,7 +3,8 @@
 from playwright.sync_api import expect
 
 from handrail.desk.stores import load_store
-from support.inbox import ROBIN, hire, sign_in
+from support.inbox import ROBIN, hire, sign_in, wait_until_live
+from support.reader import local_reader
 from support.server import LiveServer
 from support.widget import open_chat, say
 
@@ -17,7 +18,7 @@ def tab_to(page, target):
 
 
 def test_a_person_takes_over_with_the_real_reader_and_by_keyboard(tmp_path, new_page):
-    store = load_store("outdoor", tmp_path)
+    store = load_store("outdoor", tmp_path, reader=local_reader())
     store.prepare_reader()
     with LiveServer(tmp_path, [store], demo=True) as server:
         hire(server, ROBIN)
@@ -36,6 +37,7 @@ def test_a_person_takes_over_with_the_real_reader_and_by_keyboard(tmp_path, new_
         tab_to(staff, row)
         transcript, reply = staff.get_by_role("log"), staff.get_by_role("textbox", name="Reply")
         expect(transcript).to_contain_text("I'd like to speak to a person, please")
+        wait_until_live(staff)
         tab_to(staff, staff.get_by_role("button", name="Claim"))
         expect(reply).to_be_focused()
         staff.keyboard.type("Hello, this is Robin.\n")

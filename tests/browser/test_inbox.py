@@ -17,16 +17,18 @@ from support.inbox import (
 )
 
 HTML = '</hx-partial><img src=x onerror="alert(1)"><b id="bold">{{ 7 * 7 }}</b>'
-CONTENT = """() => {
+LIVE_AND_FRESH = """async () => {
   const describe = (node) => node.nodeType === Node.TEXT_NODE ? node.data.trim() : [
     `<${node.localName}`,
     ...[...node.attributes].filter((a) => a.value && !a.name.startsWith("data-htmx"))
-      .map((a) => `${a.name}=${a.value}`).sort(),
+      .map((a) => `${a.name}=${a.value.trim()}`).sort(),
     ...(node.localName === "time" ? [] : [...node.childNodes].flatMap(describe)),
     ">",
   ];
-  return [document.title, ...[...document.querySelectorAll("nav, main")].flatMap(describe)]
-    .filter(Boolean);
+  const html = await (await fetch(location.href)).text();
+  return [document, new DOMParser().parseFromString(html, "text/html")]
+    .map((page) => [...page.querySelectorAll("nav, main")].flatMap(describe).filter(Boolean))
+    .map((parts) => parts.join("\\n"));
 }"""
 
 
@@ -56,9 +58,6 @@ def send(page, text):
 def test_after_every_action_the_live_page_equals_a_fresh_load(server, new_page):
     customer = Customer(server, BOOTS)
     live = sign_in(new_page(), server.url + customer.path)
-    # Without a socket, so that it shows only what was loaded.
-    fresh = live.context.new_page()
-    fresh.route("**/hx-ws.min.js*", lambda route: route.fulfill(content_type="text/javascript"))
 
     def click(name):
         return lambda: live.get_by_role("button", name=name).click()
@@ -80,11 +79,12 @@ def test_after_every_action_the_live_page_equals_a_fresh_load(server, new_page):
             arg=[shows, before],
         )
         server.run(server.desk.workers.idle())
-        fresh.goto(live.url)
-        loaded, deadline = fresh.evaluate(CONTENT), time.monotonic() + 10
-        while live.evaluate(CONTENT) != loaded and time.monotonic() < deadline:
-            pass
-        assert live.evaluate(CONTENT) == loaded
+        deadline = time.monotonic() + 10
+        while True:
+            shown, fresh = live.evaluate(LIVE_AND_FRESH)
+            if shown == fresh or time.monotonic() > deadline:
+                break
+        assert shown == fresh and shows in fresh
 
 
 def test_html_stays_text_live_and_on_load(claimed):
@@ -178,6 +178,8 @@ def test_on_a_phone_one_pane_shows_and_scrolling_follows_only_at_the_end(server,
     customer = Customer(server, BOOTS, "5550001111 ana@example.com", PERSON, "long" * 400)
     page = sign_in(new_page(viewport={"width": 390, "height": 700}), f"{server.url}/inbox")
     page.locator(f"#row-{customer.id}").click()
+    page.wait_for_url(server.url + customer.path)
+    wait_until_live(page)
     expect(page.get_by_role("navigation")).to_be_hidden()
     page.get_by_role("button", name="Claim").dblclick()
     expect(page.get_by_role("button", name="Send")).to_be_in_viewport(ratio=1)

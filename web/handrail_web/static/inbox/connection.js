@@ -19,10 +19,7 @@ inbox.addEventListener("htmx:ws:before:connection", ({ detail }) => {
 inbox.addEventListener("htmx:ws:after:connection", () => {
   offline.hidden = true;
   inbox.dataset.live = "yes";
-  tell("connected", (frame) => {
-    connection.socket.send(JSON.stringify(frame));
-    expectAnswer();
-  });
+  tell("connected", send);
 });
 
 inbox.addEventListener("htmx:ws:close", ({ detail: { code } }) => {
@@ -56,11 +53,13 @@ function stopExpecting() {
   silence = undefined;
 }
 
-function ping() {
-  if (inbox.dataset.live !== "yes") return;
-  connection.socket.send(JSON.stringify({ action: "ping", client_id: "ping" }));
+function send(frame) {
+  if (connection?.socket?.readyState !== WebSocket.OPEN) return;
+  connection.socket.send(JSON.stringify(frame));
   expectAnswer();
 }
+
+const ping = () => send({ action: "ping", client_id: "ping" });
 
 inbox.addEventListener("htmx:ws:after:message:outgoing", expectAnswer);
 document.addEventListener("visibilitychange", ping);
