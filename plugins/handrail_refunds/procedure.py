@@ -53,7 +53,6 @@ LINES = {
         "wrong one, returns close {{ window_days }} days after delivery."
     ),
     "refund.out-of-date": "That no longer matches your order, so I haven't changed anything.",
-    "refund.unchanged": "Your order stays as it is.",
     "refund.read-back": "Refund {{ amount }} to your original payment method",
     "refund.done": "Done! I've refunded {{ amount }} to your original payment method.",
     "credit.read-back": "Return for {{ amount }} in store credit",
@@ -62,7 +61,7 @@ LINES = {
 
 
 def intent(policy: Policy) -> Intent:
-    def owed(remedy: Remedy | None) -> Callable[[Mapping[str, Any]], bool]:
+    def owed(remedy: Remedy) -> Callable[[Mapping[str, Any]], bool]:
         return lambda known: policy.remedy(known["reason"], known["days_since_delivery"]) == remedy
 
     follow_the_policy = Choose(
@@ -71,12 +70,10 @@ def intent(policy: Policy) -> Intent:
             Rule(
                 Say("refund.already-returned"), needs=["item"], when=lambda known: known["returned"]
             ),
-            Rule(Say("refund.too-late"), needs=["reason"], when=owed(None)),
             Rule(Use("refund"), needs=["reason"], when=owed("refund")),
             Rule(Use("store-credit"), needs=["reason"], when=owed("credit")),
         ],
-        # Reached only when the customer declines the one remedy that they are owed.
-        otherwise="refund.unchanged",
+        otherwise="refund.too-late",
     )
     return Intent(
         "refund",

@@ -6,11 +6,12 @@ from collections.abc import Iterable
 from decimal import Decimal
 from functools import lru_cache
 from pathlib import Path
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import (
     AfterValidator,
     BaseModel,
+    BeforeValidator,
     ConfigDict,
     EmailStr,
     Field,
@@ -22,6 +23,7 @@ from pydantic import (
 from handrail import Money, SetupError
 
 Name = Annotated[str, Field(min_length=1)]
+Speed = Literal["standard", "express", "overnight"]
 DaysAgo = Annotated[int, Field(ge=0, le=36_500)]
 
 
@@ -45,7 +47,7 @@ class SampleOrder(Table):
     number: Name
     email: EmailStr
     items: list[SampleItem] = Field(min_length=1)
-    speed: Annotated[Name, AfterValidator(str.lower)] = "standard"
+    speed: Annotated[Speed, BeforeValidator(lambda typed: str(typed).strip().lower())] = "standard"
     shipped_days_ago: DaysAgo | None = None
     delivered_days_ago: DaysAgo | None = None
     tracking: Name | None = None
@@ -61,7 +63,9 @@ class Sample(Table):
     orders: list[SampleOrder] = []
 
     @model_validator(mode="after")
-    def orders_differ(self) -> Self:
+    def is_stocked(self) -> Self:
+        if not (self.orders or self.accounts):
+            raise ValueError("It is empty. Add [[orders]] or accounts")
         _refuse_repeats("order", (order.number for order in self.orders))
         return self
 

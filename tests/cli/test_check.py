@@ -1,6 +1,8 @@
 from click.testing import CliRunner
 
 from handrail.cli import main
+from handrail.desk.stores import load_store
+from handrail.storage.database import DATABASE_FILE
 from support.store_files import edit
 
 
@@ -22,6 +24,21 @@ def test_problems_of_every_level_are_reported_in_one_run(outdoor_copy):
     assert heading == "Error: 4 problems:"
     keys = [line.removeprefix(f"{file}: ").partition(":")[0] for line in lines]
     assert keys == ["currency", "plugins.refunds.window", "lines.greting", "reader"]
+
+
+def test_the_printed_lines_can_be_pasted_into_a_store_and_edited(outdoor_copy):
+    printed = CliRunner().invoke(main, ["check", "outdoor", "--lines"]).stdout
+    edit(outdoor_copy / "store.toml", "[widget]", printed.replace("Hello!", "Howdy!") + "[widget]")
+    stock = load_store("outdoor", None).service.lines
+    assert load_store(outdoor_copy, None).service.lines == {**stock, "hello": "Howdy!"}
+
+
+def test_a_database_that_cannot_be_opened_is_one_clean_message(tmp_path):
+    (tmp_path / DATABASE_FILE).write_text("not a database" * 100)
+    add = ["staff", "add", "kim@example.com", "--name", "Kim", "--data", str(tmp_path)]
+    result = CliRunner().invoke(main, add, input="a long enough password\n" * 2)
+    assert result.exit_code == 1
+    assert "Error: Cannot open the database" in result.stderr
 
 
 def test_a_module_that_is_not_a_command_cannot_be_run():

@@ -114,6 +114,7 @@ async def test_sample_data_may_be_typed_loosely(outdoor_copy, shop):
         ('"85.00"', '"85,00"', "orders #2 items #1 price: Input should be a valid decimal"),
         ('"85.00"', "-85", "orders #2 items #1 price"),
         ('"85.00"', '"85.005"', "85.005 is not an amount in USD"),
+        ('"express"', '"fast"', "orders #3 speed: Input should be 'standard', 'express' or"),
         ("shipped_days_ago", "shiped_days_ago", "orders #5 shiped_days_ago"),
         ("5550001111", "1234567890", "The order '1234567890' is listed 2 times"),
         ("head torch", "Backpack", "orders #6: The item 'backpack' is listed 2 times"),
@@ -125,6 +126,12 @@ def test_wrong_sample_data_names_the_file_and_place(outdoor_copy, old, new, word
     (problem,) = problems_of(outdoor_copy)
     assert str(outdoor_copy / "sandbox.toml") in problem
     assert words in problem
+
+
+def test_empty_sample_data_is_refused(outdoor_copy):
+    (outdoor_copy / "sandbox.toml").write_text("")
+    (problem,) = problems_of(outdoor_copy)
+    assert "It is empty" in problem
 
 
 def test_missing_sample_data_says_what_to_do(outdoor_copy):

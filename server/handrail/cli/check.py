@@ -1,5 +1,7 @@
 """`handrail check`"""
 
+import json
+
 import click
 
 from handrail.desk.stores import load_store
@@ -7,7 +9,8 @@ from handrail.desk.stores import load_store
 
 @click.command("check")
 @click.argument("store")
-def command(store: str) -> None:
+@click.option("--lines", is_flag=True, help="Print every line that the agent can say, as TOML.")
+def command(store: str, lines: bool) -> None:
     """Report what is wrong with a store, and how to fix it.
 
     STORE is a folder that holds store.toml, or the name of an example store. Nothing is stored,
@@ -15,6 +18,11 @@ def command(store: str) -> None:
     """
     loaded = load_store(store, data=None)
     settings, service = loaded.settings, loaded.service
+    if lines:
+        click.echo("[lines]")
+        for name, template in service.lines.items():
+            click.echo(f"{_quoted(name)} = {_quoted(template)}")
+        return
     click.echo(f"{settings.name}: no problems found.")
     rows = {
         "Plugins": settings.plugins,
@@ -25,3 +33,7 @@ def command(store: str) -> None:
     }
     for heading, names in rows.items():
         click.echo(f"  {heading:<10}{', '.join(names) or 'none'}")
+
+
+def _quoted(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False)

@@ -1,0 +1,85 @@
+"""Fails when a hook, a public name, a setting or a command is missing from the docs."""
+
+import dataclasses
+import re
+from importlib.metadata import distribution
+from pathlib import Path
+
+import pytest
+from pydantic import BaseModel
+
+import handrail
+import handrail.testing
+from handrail.desk.plugins import load_plugin
+from handrail.desk.settings import StoreSettings
+from handrail.service import hooks
+from handrail_sandbox.sample import Sample, SampleItem, SampleOrder
+from support import command_reference
+
+ROOT = Path(__file__).parents[2]
+PLUGINS = (ROOT / "docs" / "plugins.md").read_text("utf-8")
+STORES = (ROOT / "docs" / "stores.md").read_text("utf-8")
+HOOKS = [name for name in vars(hooks) if name.startswith("handrail_")]
+
+
+def section(page, heading):
+    found = re.search(rf"^#+ {re.escape(heading)}\n(.*?)(?=^#+ |\Z)", page, re.M | re.S)
+    return found[1] if found else ""
+
+
+def undocumented(names, text):
+    return [name for name in names if not re.search(rf"`{re.escape(name)}[`(]", text)]
+
+
+def settings_tables():
+    yield "Top level", StoreSettings
+    for name, field in StoreSettings.model_fields.items():
+        if isinstance(field.default, BaseModel):
+            yield f"`[{name}]`", type(field.default)
+    for name in sorted(distribution("handrail").entry_points.select(group="handrail").names):
+        plugin = load_plugin(name)
+        for provider in filter(None, [plugin.service, plugin.back_end, plugin.reader]):
+            table = "readers" if provider is plugin.reader else "plugins"
+            yield f"`[{table}.{name}]`", provider.settings
+    for model in (Sample, SampleOrder, SampleItem):
+        yield "`[plugins.sandbox]`", model
+
+
+def test_every_hook_is_documented():
+    assert HOOKS
+    assert undocumented(HOOKS, section(PLUGINS, "Hooks")) == []
+
+
+@pytest.mark.parametrize("module", [handrail, handrail.testing])
+def test_every_public_name_is_documented(module):
+    assert undocumented(module.__all__, PLUGINS) == []
+
+
+@pytest.mark.parametrize("name", handrail.__all__)
+def test_every_field_and_method_is_documented(name):
+    thing = getattr(handrail, name)
+    if dataclasses.is_dataclass(thing):
+        members = [field.name for field in dataclasses.fields(thing)]
+    elif getattr(thing, "_is_protocol", False):
+        members = [each for each in (*vars(thing), *thing.__annotations__) if each[0] != "_"]
+    else:
+        members = list(getattr(thing, "model_fields", ()))
+    rows = "\n".join(re.findall(rf"^\| `{name}`.*", PLUGINS, re.M))
+    assert undocumented(members, section(PLUGINS, f"`{name}`") or rows) == []
+
+
+def test_every_setting_is_documented_under_its_table():
+    for heading, model in settings_tables():
+        assert section(STORES, heading), f"docs/stores.md has no section {heading}"
+        assert undocumented(model.model_fields, section(STORES, heading)) == [], heading
+
+
+def test_the_command_reference_is_current():
+    written = command_reference.PAGE.read_text("utf-8")
+    assert written == command_reference.reference(), "Run: make docs"
+
+
+def test_links_between_pages_lead_somewhere():
+    for page in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
+        for target in re.findall(r"\]\((?!\w+:|#)([^)#\s]+)", page.read_text("utf-8")):
+            assert (page.parent / target).exists(), f"{page.name} links to {target}"
