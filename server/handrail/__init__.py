@@ -16,15 +16,17 @@ from handrail.service.shop import (
     Shipping,
     Showroom,
 )
-from handrail.service.slots import Option, Slot
-from handrail.service.steps import Choose, Rule, Say, Use
-from handrail.service.tools import Call, Record, Result, Tool, Verdict
+from handrail.service.slots import Field, Option, Slot
+from handrail.service.steps import Choose, Rule, Say, Together, Try, Use
+from handrail.service.tools import AnyOf, Call, Record, Result, Tool, Verdict
 
 __all__ = [
     "Accounts",
+    "AnyOf",
     "Call",
     "Card",
     "Choose",
+    "Field",
     "Intent",
     "Item",
     "Mail",
@@ -45,7 +47,9 @@ __all__ = [
     "Shipping",
     "Showroom",
     "Slot",
+    "Together",
     "Tool",
+    "Try",
     "Use",
     "Verdict",
     "hookimpl",

@@ -1,7 +1,7 @@
 import pytest
-from support.chats import BOOTS, JACKET, THREE_ITEMS, chat_after, paid
 
 from handrail.dialogue import events as e
+from support.chats import BOOTS, JACKET, THREE_ITEMS, chat_after, paid
 
 REFUNDED = [("refund", "hiking boots", "120.00")]
 

@@ -1,4 +1,5 @@
 import pytest
+
 from support.chats import BOOTS, JACKET, chat_after, paid
 
 UNSURE = {"hmm": {"intent": {"track": 0.5, "shipping": 0.3, "refund": 0.1}}}

@@ -13,7 +13,9 @@ from handrail.dialogue.questions import Reader
 from handrail.dialogue.readings import Reading
 from handrail.dialogue.view import View
 from handrail.running.calls import run_call
+from handrail.running.intake import fit_for_the_log
 from handrail.running.turns import take_turn
+from handrail.service.slots import base_name
 
 Kind = TypeVar("Kind")
 
@@ -57,7 +59,9 @@ class Rehearsal:
     async def receive(self, *events: e.Event) -> Exchange:
         store, view = self.store, self.view
         self._since = view.seq
-        self._append(events)
+        for event in events:
+            said = isinstance(event, e.CustomerSaid) and fit_for_the_log(store.service, view, event)
+            self._append([said or event])
         while view.needs_turn:
             self._append(await take_turn(store.service, store.reader, view, store.today()))
             if view.open_call:
@@ -80,14 +84,15 @@ class Rehearsal:
         return Exchange(
             action=action,
             intent=view.in_hand.intent if view.in_hand else view.last_intent,
-            slots=slots if action == "ask" else [],
-            values={slot: doubts[slot].value for slot in slots if slot in doubts},
+            slots=[base_name(slot) for slot in slots] if action == "ask" else [],
+            values={base_name(slot): doubts[slot].value for slot in slots if slot in doubts},
             changes=[_as_call(change) for change in asked.changes] if asked else [],
             choices=[choice.model_dump() for choice in asked.choices] if asked else [],
             messages=_messages(self.log[self._since :]),
             calls=[
                 _as_call(call) | {"ok": call.key in ok, "changes": call.changes}
                 for call in self._recent(e.CallStarted)
+                if not call.probe
             ],
             reason=view.handoff.reason if view.handoff and action == "handoff" else None,
         )
@@ -123,4 +128,5 @@ def _messages(events: Sequence[e.Event]) -> list[str]:
             messages.append(event.card.as_text() if event.card else event.text)
         elif isinstance(event, e.Asked):
             messages += [*(card.as_text() for card in event.cards), event.text]
+            messages += [f"  {field.label}: {field.error or field.value}" for field in event.fields]
     return messages

@@ -6,34 +6,51 @@ from babel.lists import format_list
 
 from handrail.dialogue import events as e
 from handrail.dialogue import values
+from handrail.dialogue.forms import ask_form
 from handrail.dialogue.turn import Reads, Turn
 from handrail.service.slots import Slot
+from handrail.service.tools import Need, slots_in
 
 MOST_MISSES = 2
 
 
-def collect(turn: Turn, needs: Sequence[str]) -> Reads[bool]:
+def collect(turn: Turn, needs: Sequence[Need]) -> Reads[bool]:
     """Whether every need is filled. If not, the customer has been asked."""
     yield from gather(turn, needs)
     if check_doubts(turn):
         return False
-    missing = [turn.service.slots[name] for name in needs if name not in turn.view.values]
+    missing = [_next_to_ask(turn, need) for need in needs if not first_filled(turn, need)]
     askable = [slot for slot in missing if not slot.system]
     if askable:
-        _ask(turn, askable)
+        _ask(turn, [slot for slot in askable if not slot.form] or askable[:1])
     elif missing:
         raise LookupError(f"no step before this one supplied {missing[0].name}")
     return not missing
 
 
-def gather(turn: Turn, needs: Sequence[str]) -> Reads[None]:
+def gather(turn: Turn, needs: Sequence[Need]) -> Reads[None]:
     """Fill what can be filled without asking."""
     if turn.view.aside:
         return
-    yield from values.read_slots(turn, needs)
-    for name in needs:
-        if name not in turn.view.values and name not in turn.request.doubts:
-            _fill_from_before(turn, turn.service.slots[name])
+    yield from values.read_slots(turn, slots_in(needs))
+    for need in needs:
+        for name in slots_in([need]):
+            if not first_filled(turn, need) and name not in turn.request.doubts:
+                _fill_from_before(turn, turn.service.slots[name])
+
+
+def first_filled(turn: Turn, need: Need) -> str | None:
+    return next((name for name in slots_in([need]) if name in turn.view.values), None)
+
+
+def _next_to_ask(turn: Turn, need: Need) -> Slot:
+    slots = [turn.service.slots[name] for name in slots_in([need])]
+    return next((slot for slot in slots if not (slot.system or _given_up(turn, slot))), slots[-1])
+
+
+def _given_up(turn: Turn, slot: Slot) -> bool:
+    nothing_to_pick = slot.records and not turn.records(slot.name)[1]
+    return bool(nothing_to_pick) or turn.view.missed(f"slot:{slot.name}") >= MOST_MISSES
 
 
 def _fill_from_before(turn: Turn, slot: Slot) -> None:
@@ -45,6 +62,7 @@ def _fill_from_before(turn: Turn, slot: Slot) -> None:
     own = {message.seq for message in turn.request.messages}
     candidates = turn.view.candidates
     earlier = {c.value for c in candidates if c.slot == slot.name and c.message not in own}
+    earlier -= {str(value.value) for value in turn.view.values.values()}
     # It was given for another request, so it may well not hold for this one.
     if len(earlier) == 1:
         values.doubt(turn, slot.name, earlier.pop())
@@ -62,13 +80,15 @@ def check_doubts(turn: Turn) -> bool:
 
 def _ask(turn: Turn, slots: Sequence[Slot]) -> None:
     for slot in slots:
-        nothing_to_pick = slot.records and not turn.records(slot.name)[1]
-        if nothing_to_pick or turn.view.missed(f"slot:{slot.name}") >= MOST_MISSES:
+        if _given_up(turn, slot):
             turn.hand_off("missing_value", f"The agent could not get the {slot.label}.")
             return
-    if any(isinstance(each, e.Missed) and each.about.startswith("slot:") for each in turn.events):
+    if any(e.Missed(about=f"slot:{slot.name}") in turn.events for slot in slots):
         hints = [turn.line("hint", wanted=s.label, hint=s.hint) for s in slots if s.hint]
         turn.emit(e.AgentSaid(text=" ".join([turn.line("missed"), *hints])))
+    if slots[0].form:
+        ask_form(turn, slots[0], {}, {})
+        return
     choices = _choices(turn, slots[0]) if len(slots) == 1 else ()
     own_line = f"ask.{slots[0].name}" if len(slots) == 1 else "ask"
     line = own_line if own_line in turn.service.lines else "ask-which" if choices else "ask"

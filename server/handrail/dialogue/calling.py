@@ -2,19 +2,23 @@
 
 from handrail.dialogue import events as e
 from handrail.dialogue.turn import Turn
-from handrail.dialogue.values import supply
+from handrail.dialogue.values import label_of, supply
+from handrail.service.slots import base_name
 
 MOST_TRIES = 3
+ALLOWED = "allowed"
 
 
-def start(turn: Turn, call: e.Change) -> None:
+def start(turn: Turn, call: e.Change, *, probe: bool = False) -> None:
     tool, view = turn.service.tools[call.tool], turn.view
+    claimed = None if probe else tool.claims
     turn.emit(
         e.CallStarted(
             **dict(call),
             key=f"{view.conversation}-{view.seq + 1}",
-            changes=tool.changes,
-            claim=f"{tool.claims}:{call.values[tool.claims]}" if tool.claims else None,
+            changes=tool.changes and not probe,
+            probe=probe,
+            claim=claimed and f"{claimed}:{call.values[claimed]}",
         )
     )
 
@@ -25,26 +29,58 @@ def start_consented(turn: Turn) -> None:
 
 
 def settle(turn: Turn, call: e.CallStarted, result: e.CallFinished) -> None:
-    status = result.receipt.status
-    if status == "ok" and not turn.view.aside:
+    status, view = result.receipt.status, turn.view
+    if call.probe and status in ("ok", "denied", "needs_approval"):
+        if status == "ok":
+            turn.end_step(f"{call.step}.{ALLOWED}", "done", call.used)
+        else:
+            turn.end_step(call.step, "skipped", call.used)
+        return
+    if status == "ok" and not view.aside:
         supply(turn, result.values, call.step)
     if result.card:
         turn.emit(e.AgentSaid(card=result.card))
     if result.say:
-        turn.say(result.say)
-    note = f"{call.tool}: {result.note or status}"
+        turn.say(result.say, **_as_called(turn, call))
     if status == "ok":
         turn.emit(e.StepEnded(step=call.step, used=call.used, changed=call.changes))
-    elif status == "needs_approval":
-        turn.hand_off("approval", result.note)
-    elif status == "unknown":
-        turn.hand_off("outcome_unknown", note)
-    elif status == "failed" or turn.view.consented or (turn.view.aside and status == "mendable"):
-        turn.hand_off("tool_failed", note)
-    elif status == "denied":
-        turn.emit(e.StepEnded(step=call.step, outcome="denied", used=call.used))
-    elif turn.miss(f"tries:{call.step}") >= MOST_TRIES:
-        turn.hand_off("missing_value", note)
+    elif status == "denied" and not call.of_several:
+        turn.end_step(call.step, "denied", call.used)
+    elif status == "mendable" and not (call.of_several or view.aside):
+        _mend(turn, call, result)
     else:
-        for slot in result.mend:
-            turn.emit(e.ValueCleared(slot=slot, rejected=True))
+        _give_up(turn, call, result)
+
+
+def _as_called(turn: Turn, call: e.CallStarted) -> dict[str, str]:
+    """Labels for the values that the step fixed, or took from a slot in another role."""
+    held = {base_name(name): turn.view.values.get(name) for name in call.used}
+    return {
+        name: each.label
+        if (each := held.get(name)) and each.value == value
+        else label_of(turn, name, str(value))
+        for name, value in call.values.items()
+    }
+
+
+def _mend(turn: Turn, call: e.CallStarted, result: e.CallFinished) -> None:
+    wrong = [name for name in call.used if base_name(name) in result.mend]
+    if not wrong or turn.miss(f"tries:{call.step}") >= MOST_TRIES:
+        turn.hand_off("missing_value", f"{call.tool}: {result.note or 'it refused the values'}")
+        return
+    for name in dict.fromkeys(wrong):
+        turn.emit(e.ValueCleared(slot=name, rejected=True))
+
+
+def _give_up(turn: Turn, call: e.CallStarted, result: e.CallFinished) -> None:
+    status = result.receipt.status
+    note = f"{call.tool}: {result.note or status}"
+    if call.of_several:
+        read_with = f"{call.step.rpartition('.')[0]}."
+        made = [r.tool for step, r in turn.request.results.items() if step.startswith(read_with)]
+        turn.say("stopped", made=len(made), left=len(turn.view.consented))
+        note += f" Already done: {', '.join(made) or 'nothing'}."
+    if status == "needs_approval":
+        turn.hand_off("approval", note)
+    else:
+        turn.hand_off("outcome_unknown" if status == "unknown" else "tool_failed", note)

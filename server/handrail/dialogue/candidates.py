@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from handrail.dialogue import patterns
 from handrail.dialogue.events import Candidate
+from handrail.dialogue.names import find_names
 from handrail.dialogue.patterns import Found
 from handrail.dialogue.phrasing import words
 from handrail.dialogue.turn import Turn
@@ -25,6 +26,8 @@ def extract(turn: Turn, messages: Iterable[Message]) -> tuple[Candidate, ...]:
 
 
 def _find(turn: Turn, slot: Slot, text: str) -> list[Found]:
+    if slot.names:
+        return find_names(slot.names, text)
     return patterns.find(slot.pattern, text, turn.service.locale) if slot.pattern else []
 
 
@@ -32,5 +35,7 @@ def is_bare(text: str, candidates: Sequence[Candidate]) -> bool:
     """Whether it holds values and nothing else, and so needs no reader."""
     rest = text
     for candidate in sorted(candidates, key=lambda candidate: -len(candidate.typed)):
-        rest = rest.replace(candidate.typed, " ")
+        # A value made of words, such as "today", may as well be an answer to something else.
+        if any(char.isdigit() or char == "@" for char in candidate.typed):
+            rest = rest.replace(candidate.typed, " ")
     return rest != text and set(words(rest)) <= {"and"}

@@ -3,7 +3,9 @@
 from handrail.dialogue import events as e
 from handrail.dialogue import phrasing, read_backs, topics, values
 from handrail.dialogue.asking import answer_check
+from handrail.dialogue.forms import form_in, reopen_form
 from handrail.dialogue.mentions import Mention, opening_requests, other_requests
+from handrail.dialogue.procedures import answer_fixed
 from handrail.dialogue.readings import Reading
 from handrail.dialogue.replies import Reply
 from handrail.dialogue.turn import Turn
@@ -19,9 +21,8 @@ def hear_during_request(turn: Turn, reply: Reply) -> None:
     # "I don't want it any more" is a reason for a return when that is what was asked.
     chose_an_option = any(reading.question != "candidate" for reading in chose)
     named_a_value = any(_names_its_pick(turn, reply, reading) for reading in reply.of_slots)
-    others = (
-        other_requests(turn, reply.topics, bool(chose) or named_a_value) if reply.topics else []
-    )
+    answered = bool(chose or named_a_value or reply.picked("fixed"))
+    others = other_requests(turn, reply.topics, answered) if reply.topics else []
     if move == "never-mind" and not chose_an_option and (others or not named_a_value):
         _drop(turn, reply)
         return
@@ -51,7 +52,7 @@ def _names_its_pick(turn: Turn, reply: Reply, reading: Reading) -> bool:
     """Whether the reply spells out a value that is new."""
     if not values.differs(turn, reading):
         return False
-    label = values.label_of(turn.service.slots[reading.slot], reading.top)
+    label = values.label_of(turn, reading.slot, reading.top)
     return reading.question == "candidate" or phrasing.names(reply.text, reading.top, label)
 
 
@@ -74,10 +75,7 @@ def _take_values(turn: Turn, reply: Reply, others: list[Mention]) -> bool:
 
 def _answer(turn: Turn, reply: Reply, pending: Pending, moved: bool, excused: bool) -> None:
     """Hold the reply against the pending question. An `excused` one is no miss."""
-    asked, move = pending.asked, reply.picked("move")
-    answer = reply.picked("yes_no")
-    if "confirm" in reply.stock:
-        answer = read_backs.typed_answer(reply.stock["confirm"], reply.text)
+    asked, move, answer = pending.asked, reply.picked("move"), reply.answer
     if moved and asked.action == "confirm":
         read_backs.count_correction(turn)
     elif moved and not (asked.action == "check-value" and answer == "yes"):
@@ -87,6 +85,12 @@ def _answer(turn: Turn, reply: Reply, pending: Pending, moved: bool, excused: bo
     elif answer not in ("yes", "no") and excused:
         if move in _COURTESIES:
             turn.say(_COURTESIES[move])
+    elif asked.action == "confirm" and answer == "correction" and (form := form_in(turn, asked)):
+        read_backs.count_correction(turn)
+        if not turn.over:
+            reopen_form(turn, form)
+    elif asked.action == "ask-fixed":
+        answer_fixed(turn, asked, answer)
     elif asked.action == "confirm":
         read_backs.answer_read_back(turn, pending, answer or "unclear")
     elif asked.action == "check-value":

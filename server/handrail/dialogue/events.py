@@ -31,6 +31,16 @@ class Choice(Part):
     label: str
 
 
+class FormField(Part):
+    name: str
+    label: str
+    optional: bool = False
+    secret: bool = False
+    autocomplete: str = ""
+    value: str = ""
+    error: str = ""
+
+
 class Press(Part):
     question: int
     """The sequence number of the `Asked` event whose button it was."""
@@ -50,6 +60,8 @@ class Change(Part):
     values: dict[str, JsonValue]
     used: tuple[str, ...] = ()
     """The slots that it rests on, so that correcting one of them undoes it."""
+    of_several: bool = False
+    """Whether it was read back with others."""
 
 
 class FoundRecord(Part):
@@ -68,8 +80,9 @@ class Receipt(Part):
     status: CallStatus
 
 
-Action = Literal["ask-intent", "clarify", "ask", "check-value", "confirm", "wrap-up"]
-StepOutcome = Literal["done", "declined", "denied"]
+Action = Literal["ask-intent", "clarify", "ask", "check-value", "confirm", "ask-fixed", "wrap-up"]
+Source = Literal["typed", "button", "form", "checked", "tool"]
+StepOutcome = Literal["done", "declined", "denied", "skipped"]
 
 
 class Opened(Versioned):
@@ -85,6 +98,8 @@ class CustomerSaid(Versioned):
     seen: int
     """The last sequence number that the sender had been shown."""
     press: Press | None = None
+    filled: dict[str, str] = {}
+    """A form's fields. A secret one holds only a reference."""
 
 
 class Heard(Versioned):
@@ -132,7 +147,7 @@ class RequestEnded(Versioned):
 class ValueSet(Versioned, Value):
     kind: Literal["value-set"] = "value-set"
     slot: str
-    source: Literal["typed", "button", "checked", "tool"]
+    source: Source
     keep: bool = False
     step: str | None = None
     """The step whose result it rests on."""
@@ -179,6 +194,10 @@ class Asked(Versioned):
     changes: tuple[Change, ...] = ()
     cards: tuple[Card, ...] = ()
     """On a read-back, one for each change."""
+    fields: tuple[FormField, ...] = ()
+    submit: str = ""
+    """The label of the button under the fields."""
+    step: str = ""
 
 
 class Consented(Versioned):
@@ -190,6 +209,8 @@ class CallStarted(Versioned, Change):
     kind: Literal["call-started"] = "call-started"
     key: str
     changes: bool = False
+    probe: bool = False
+    """Only `authorize` is asked, to learn whether the change is worth offering."""
     claim: str | None = None
     """What no other change in the store may touch until this one's outcome is known."""
 

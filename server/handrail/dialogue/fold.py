@@ -82,7 +82,7 @@ def _customer_said(view: View, said: e.CustomerSaid) -> None:
     if view.status == "resolved":
         view.status, view.handoff = "agent", None
     if view.status == "agent":
-        message = Message(view.seq, said.text, said.seen, said.press)
+        message = Message(view.seq, said.text, said.seen, said.press, tuple(said.filled.items()))
         view.unread = (*view.unread, message)[-MESSAGES_KEPT:]
 
 

@@ -10,7 +10,9 @@ from handrail.dialogue.buttons import PERSON, pressed
 from handrail.dialogue.calling import start_consented
 from handrail.dialogue.candidates import extract, is_bare
 from handrail.dialogue.during import hear_during_request
+from handrail.dialogue.forms import SUBMIT, take_form
 from handrail.dialogue.mentions import Mention
+from handrail.dialogue.procedures import answer_fixed
 from handrail.dialogue.read_backs import answer_read_back
 from handrail.dialogue.replies import read_reply
 from handrail.dialogue.turn import Reads, Turn
@@ -25,6 +27,12 @@ def hear(turn: Turn) -> Reads[None]:
     presses = [(message, pressed(pending, message)) for message in messages]
     button = next((value for _, value in reversed(presses) if value), None)
     typed = [message for message, value in presses if not value and not message.press]
+    if pending and pending.asked.fields:
+        submit = e.Press(question=pending.seq, value=SUBMIT)
+        if sent := [message for message in messages if message.press == submit]:
+            take_form(turn, turn.service.slots[pending.asked.slots[0]], dict(sent[-1].filled))
+            if turn.over or not typed:
+                return
     if button == PERSON:
         turn.hand_off("request")
     elif typed:
@@ -53,6 +61,8 @@ def _press(turn: Turn, pending: Pending, value: str) -> None:
             answer_check(turn, pending.asked.slots[0], value)
         case "confirm":
             answer_read_back(turn, pending, value)
+        case "ask-fixed":
+            answer_fixed(turn, pending.asked, value)
         case "wrap-up":
             topics.answer_wrap_up(turn, value)
 

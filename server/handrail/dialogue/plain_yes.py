@@ -13,33 +13,33 @@ _ASSENT = """yes yeah yea yeh yep yup ya yah y aye ok okay k alright sure correc
     precisely absolutely definitely certainly indeed affirmative confirm confirmed agree agreed
     approve approved accept proceed good great fine perfect perfectly excellent lovely brilliant
     wonderful awesome fantastic cool nice super ideal terrific splendid true accurate works work
-    suits suit deal happy"""
+    suits suit deal happy accepted acceptable continue positive totally"""
 _COURTESY = "please pls plz thanks thank thx cheers appreciate appreciated sir madam mate"
 _GLUE = """i im id me you youve we it its that thats thatll thatd this these those they is are am
     be will would do does have has got sounds sound looks look seems all everything the details a
     to for with of and very much so really just quite totally completely well lot many now want
-    wanted need like lets go one oh"""
+    wanted need like lets go one oh youre by can information info answer from most appears"""
 _AGREEING = frozenset(_ASSENT.split())
 _ALLOWED = _AGREEING | frozenset(f"{_COURTESY} {_GLUE}".split())
 
 # Sayings that agree, although their words could do otherwise apart.
 _SAYINGS = re.compile(
     r"\b(?:go (?:right )?ahead|go for it|go on|carry on|(?<!i )do (?:it|that|so)|please do"
-    r"|of course|sure thing|spot on|uh huh|by all means|(?:got|nailed) it|(?:thats|that is) it"
+    r"|(?:works|sounds|thats|that is) (?:much )?better|of course|sure thing|spot on|uh huh|by all means|(?:got|nailed) it|(?:thats|that is) it"
     r"|(?:thats|that is) the one|(?:that will|thatll) do"
-    r"|(?:is|thats)(?: exactly| just)? what i (?:want|wanted|need|said|asked for|meant))\b"
+    r"|(?:is|thats|was)(?: exactly| just)? what i (?:want|wanted|need|said|asked for|meant))\b"
 )
 _CLAUSE_END = re.compile(r"[.,;:!\n]| - ")
 # Allowed words can still ask ("is that right"), put off ("I will confirm") or ask for more.
 _NOT_PLAIN = re.compile(
-    r"(?:^|\b(?:and|so|ok|okay|yes|yeah) )(?:is|are|am|does|do|will|would|has|have) "
+    r"(?:^|\b(?:and|so|ok|okay|yes|yeah) )(?:is|are|am|does|do|will|would|has|have|can) "
     r"(?:i|you|we|it|that|this|they|these|those|the|everything)\b"
     r"|\b(?:i|we) (?:will|would|(?:just )?(?:need|want|have) to|(?:would )?like to) "
     r"(?:confirm|look|be|go|work)\b|\b(?:need|want|like|just) (?:a|one|all|the|those|these)\b"
     r"|\b(?:for|to) now\b|\b(?:im|i am|we are) (?:all )?(?:good|fine|ok|okay|alright)$"
     r"|\byeah right\b|\byou sure\b|\b(?:all of|this one|a one|be sure)\b"
 )
-_PUNCTUATION = frozenset(" \n\t.,;:!-\u2013\u2014\U0001f44d\U0001f642\U0001f60a")
+_PUNCTUATION = frozenset(" \n\t.,;:!-\u2013\u2014\U0001f642\U0001f60a")
 
 
 def is_plain(text: str) -> bool:
@@ -47,12 +47,13 @@ def is_plain(text: str) -> bool:
     if len(text) > LENGTH_LIMIT:
         return False
     text = re.sub("['\u2019]", "", unicodedata.normalize("NFKC", text).lower())
+    text = text.replace("\U0001f44d", " yes ")
     if ".." in text or any(not (char.isalpha() or char in _PUNCTUATION) for char in text):
         return False
     agrees = False
     for clause in _CLAUSE_END.split(text):
         spoken = " ".join(re.findall(r"\w+", clause))
-        spoken = _SAYINGS.sub("agreed", spoken)
+        spoken = _SAYINGS.sub("agreed", spoken).removesuffix(" then")
         # "yesss" is "yes".
         words = {w if w in _ALLOWED else re.sub(r"(.)\1+$", r"\1", w) for w in spoken.split()}
         if not words <= _ALLOWED or _NOT_PLAIN.search(spoken):

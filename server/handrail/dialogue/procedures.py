@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 
 from handrail.dialogue import events as e
+from handrail.dialogue import using
 from handrail.dialogue.asking import collect
-from handrail.dialogue.calling import start
-from handrail.dialogue.read_backs import read_back
+from handrail.dialogue.policies import ask_policy
 from handrail.dialogue.turn import Reads, Turn
-from handrail.service.cards import Card
-from handrail.service.steps import Choose, Say, Step, Use
+from handrail.service.steps import Choose, Say, Step, Together, Try, Use
 
 Outcome = e.StepOutcome | None
 """None while the step waits for the customer or a tool."""
+MOST_UNCLEAR = 2
 
 
 def run_procedure(turn: Turn) -> Reads[None]:
@@ -27,37 +27,24 @@ def run_procedure(turn: Turn) -> Reads[None]:
 
 def run_step(turn: Turn, step: Step, path: str, used: Sequence[str] = ()) -> Reads[Outcome]:
     """`used` are the slots that the way to this step rested on."""
-    if ended := turn.request.steps.get(path):
-        return ended.outcome
+    if outcome := turn.outcome(path):
+        return outcome
     match step:
         case Say():
             turn.say(step.line)
-            turn.emit(e.StepEnded(step=path, used=tuple(used)))
-            return "done"
+            return turn.end_step(path, "done", used)
         case Use():
-            yield from _use(turn, step, path, used)
-            return None
+            return (yield from using.use(turn, step, path, used))
+        case Together():
+            return (yield from using.use_together(turn, step, path, used))
         case Choose():
             return (yield from _choose(turn, step, path, used))
-
-
-def _use(turn: Turn, step: Use, path: str, used: Sequence[str]) -> Reads[None]:
-    tool = turn.service.tools[step.tool]
-    if not (yield from collect(turn, tool.needs)):
-        return
-    filled = {name: turn.view.values[name] for name in tool.needs}
-    values = {name: value.value for name, value in filled.items()}
-    call = e.Change(step=path, tool=tool.name, values=values, used=(*used, *filled))
-    if tool.changes and tool.read_back:
-        labels = {name: turn.service.slots[name].label for name in filled}
-        rows = [(label[:1].upper() + label[1:], filled[n].label) for n, label in labels.items()]
-        read_back(turn, [call], [Card(title=turn.line(tool.read_back), rows=tuple(rows))])
-    else:
-        start(turn, call)
+        case Try():
+            return (yield from _try(turn, step, path, used))
 
 
 def _choose(turn: Turn, step: Choose, path: str, used: Sequence[str]) -> Reads[Outcome]:
-    outcome: Outcome = None
+    declined, applying = False, {}
     for index, rule in enumerate(step.rules):
         branch, used = f"{path}.{index}", (*used, *rule.needs)
         if not _begun(turn, branch):
@@ -65,15 +52,52 @@ def _choose(turn: Turn, step: Choose, path: str, used: Sequence[str]) -> Reads[O
                 return None
             if rule.when and not rule.when(turn.known()):
                 continue
+            if step.policy:
+                applying[branch] = rule.then
+                continue
         outcome = yield from run_step(turn, rule.then, branch, used)
-        if outcome != "declined":
+        if outcome not in ("declined", "skipped"):
             return outcome
-    if outcome is None and step.otherwise:
+        declined |= outcome == "declined"
+    if applying and (yield from ask_policy(turn, step, applying)):
+        return (yield from _choose(turn, step, path, used))
+    if step.otherwise and not declined:
         turn.say(step.otherwise)
-    turn.emit(e.StepEnded(step=path, outcome=outcome or "done", used=tuple(used)))
-    return outcome or "done"
+    return turn.end_step(path, "declined" if declined else "done", used)
 
 
 def _begun(turn: Turn, branch: str) -> bool:
     """A branch that has been taken stays taken, even if its result changed the facts."""
     return any(f"{step}.".startswith(f"{branch}.") for step in turn.request.steps)
+
+
+def _try(turn: Turn, step: Try, path: str, used: Sequence[str]) -> Reads[Outcome]:
+    for index, fix in enumerate(step.fixes):
+        branch = f"{path}.{index}"
+        outcome = yield from run_step(turn, fix, branch, used)
+        if outcome is None:
+            return None
+        if outcome != "done":
+            continue
+        instruction = turn.service.tools[fix.tool].instruction if isinstance(fix, Use) else None
+        if instruction:
+            yield from run_step(turn, Say(instruction), f"{branch}.told", used)
+        worked = turn.outcome(f"{branch}.worked")
+        if worked == "done":
+            turn.say("fixed")
+            return turn.end_step(path, "done", used)
+        if worked is None:
+            text, choices = turn.line("ask-fixed"), turn.buttons(yes="worked", no="did-not-work")
+            turn.emit(e.Asked(action="ask-fixed", text=text, choices=choices, step=branch))
+            return None
+    turn.hand_off("out_of_scope", "None of the fixes worked.")
+    return None
+
+
+def answer_fixed(turn: Turn, asked: e.Asked, answer: str | None) -> None:
+    if answer:
+        turn.end_step(f"{asked.step}.worked", "done" if answer == "yes" else "declined")
+    elif turn.miss(f"fixed:{asked.step}") >= MOST_UNCLEAR:
+        turn.hand_off("low_confidence", "No clear answer on whether the fix worked.")
+    else:
+        turn.say("missed")

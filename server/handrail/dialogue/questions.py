@@ -18,6 +18,8 @@ QuestionKind = Literal[
     "move",  # a greeting, a never mind, a request to repeat
     "confirm",  # the reply to a read-back
     "yes_no",  # the reply to a yes-or-no question
+    "fixed",  # the reply to "did that fix it?"
+    "step",  # which step a written procedure calls for
     "more",  # the reply to "anything else?"
     "option",  # which of a slot's options the customer stated
     "candidate",  # which of the values found in the text fills the slot
@@ -62,6 +64,8 @@ class ReaderError(Exception):
 
 
 class Reader(Protocol):
+    """One may also have `cannot_answer`, the kinds of question that it is not to be asked."""
+
     def prepare(self, questions: Sequence[Question]) -> None:
         """Load and learn, given at start-up every question whose options never change."""
 
@@ -69,3 +73,7 @@ class Reader(Protocol):
         self, transcript: Sequence[Utterance], questions: Sequence[Question]
     ) -> Sequence[Answer]:
         """Answer each question, in order."""
+
+
+def can_answer(reader: Reader, kind: QuestionKind) -> bool:
+    return kind not in getattr(reader, "cannot_answer", ())

@@ -19,7 +19,7 @@ def read_back(turn: Turn, changes: Sequence[e.Change], cards: Sequence[Card]) ->
             action="confirm",
             text=turn.line("confirm"),
             choices=turn.buttons(yes="go-ahead", no="no"),
-            changes=tuple(changes),
+            changes=tuple(c.model_copy(update={"of_several": len(changes) > 1}) for c in changes),
             cards=tuple(cards),
         )
     )
@@ -36,7 +36,7 @@ def answer_read_back(turn: Turn, pending: Pending, answer: str) -> None:
         turn.emit(e.Consented(read_back=pending.seq))
     elif answer == "no":
         for change in pending.asked.changes:
-            turn.emit(e.StepEnded(step=change.step, outcome="declined", used=change.used))
+            turn.end_step(change.step, "declined", change.used)
         turn.say("declined")
     elif turn.miss("confirm") >= MOST_UNCLEAR:
         turn.hand_off("low_confidence", "No clear answer to the read-back.")

@@ -7,6 +7,7 @@ from handrail.dialogue import values
 from handrail.dialogue.candidates import is_bare
 from handrail.dialogue.mentions import Topics, topic_questions, topics_in
 from handrail.dialogue.questions import QuestionKind
+from handrail.dialogue.read_backs import typed_answer
 from handrail.dialogue.readings import Reading
 from handrail.dialogue.stock import stock_question
 from handrail.dialogue.turn import Reads, Turn
@@ -15,6 +16,7 @@ _ALWAYS: tuple[QuestionKind, ...] = ("escalation", "instruction", "move")
 _IN_ANSWER_TO: dict[e.Action | None, tuple[QuestionKind, ...]] = {
     "confirm": ("confirm",),
     "check-value": ("yes_no",),
+    "ask-fixed": ("fixed",),
     "wrap-up": ("more", "yes_no"),
 }
 
@@ -31,6 +33,13 @@ class Reply:
 
     def picked(self, kind: QuestionKind) -> str | None:
         return self.stock[kind].picked if kind in self.stock else None
+
+    @property
+    def answer(self) -> str | None:
+        """What it says to a read-back or a yes-or-no question."""
+        if "confirm" in self.stock:
+            return typed_answer(self.stock["confirm"], self.text)
+        return self.picked("yes_no") or self.picked("fixed")
 
 
 def read_reply(turn: Turn, text: str) -> Reads[Reply]:

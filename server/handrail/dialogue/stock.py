@@ -54,6 +54,11 @@ _STOCK: dict[QuestionKind, tuple[GateName, str, dict[str, str]]] = {
         "What is the reply to the agent's yes-or-no question?",
         {"yes": "Yes", "no": "No", NONE: "Neither"},
     ),
+    "fixed": (
+        "yes_no",
+        "The agent suggested a fix and asked whether it worked. Did it?",
+        {"yes": "It worked", "no": "It did not, or was tried before", NONE: "Does not say"},
+    ),
     "more": (
         "yes_no",
         "The agent asked whether there is anything else. Is there?",

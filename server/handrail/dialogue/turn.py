@@ -49,6 +49,16 @@ class Turn:
         self.emit(e.Missed(about=about))
         return self.view.missed(about)
 
+    def outcome(self, step: str) -> e.StepOutcome | None:
+        ended = self.request.steps.get(step)
+        return ended.outcome if ended else None
+
+    def end_step(
+        self, step: str, outcome: e.StepOutcome, used: Iterable[str] = ()
+    ) -> e.StepOutcome:
+        self.emit(e.StepEnded(step=step, outcome=outcome, used=tuple(dict.fromkeys(used))))
+        return outcome
+
     def line(self, name: str, /, **values: object) -> str:
         shown = {slot: value.label for slot, value in self._values().items()}
         return render(self.service.lines[name], self._facts() | shown | values)

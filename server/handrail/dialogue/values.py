@@ -1,7 +1,9 @@
 """Fills slots from what the customer wrote, and redoes what rested on a corrected value."""
 
 from collections.abc import Sequence
-from typing import Literal
+from datetime import date
+
+from babel.dates import format_date
 
 from handrail.dialogue import events as e
 from handrail.dialogue.questions import NONE, Question
@@ -9,8 +11,6 @@ from handrail.dialogue.readings import Reading
 from handrail.dialogue.slot_questions import plain_candidate, slot_question
 from handrail.dialogue.turn import Reads, Turn
 from handrail.service.slots import Slot
-
-Source = Literal["typed", "button", "checked", "tool"]
 
 
 def read_slots(turn: Turn, names: Sequence[str]) -> Reads[None]:
@@ -21,7 +21,9 @@ def read_slots(turn: Turn, names: Sequence[str]) -> Reads[None]:
 
 def questions_for(turn: Turn, names: Sequence[str]) -> list[Question]:
     slots = [turn.service.slots[name] for name in names if not _plain(turn, name, names)]
-    return [q for slot in slots if not slot.system and (q := slot_question(turn, slot))]
+    return [
+        q for slot in slots if not (slot.system or slot.form) and (q := slot_question(turn, slot))
+    ]
 
 
 def take(turn: Turn, names: Sequence[str], readings: Sequence[Reading]) -> None:
@@ -55,24 +57,27 @@ def worth_checking(turn: Turn, reading: Reading) -> bool:
 
 
 def doubt(turn: Turn, name: str, value: str) -> None:
-    label = label_of(turn.service.slots[name], value)
-    turn.emit(e.ValueDoubted(slot=name, value=value, label=label))
+    turn.emit(e.ValueDoubted(slot=name, value=value, label=label_of(turn, name, value)))
 
 
-def label_of(slot: Slot, value: str) -> str:
+def label_of(turn: Turn, name: str, value: str) -> str:
+    slot = turn.service.slots[name]
+    if slot.date:
+        return format_date(date.fromisoformat(value), format="full", locale=turn.service.locale)
     return next((option.label for option in slot.options if option.key == value), value)
 
 
-def set_value(turn: Turn, name: str, value: str, source: Source) -> None:
+def set_value(turn: Turn, name: str, value: str, source: e.Source) -> None:
+    put(turn, name, e.Value(value=value, label=label_of(turn, name, value)), source)
+
+
+def put(turn: Turn, name: str, new: e.Value, source: e.Source) -> None:
     slot, old = turn.service.slots[name], turn.view.values.get(name)
-    if old and old.value != value:
-        _undo_steps_using(turn, name)
+    if old and old.value != new.value:
+        undo_steps_using(turn, name)
     step = turn.records(name)[0] if slot.records else None
-    label = label_of(slot, value)
-    turn.emit(
-        e.ValueSet(slot=name, value=value, label=label, source=source, keep=slot.keep, step=step)
-    )
-    if record := _record(turn, slot, value):
+    turn.emit(e.ValueSet(**dict(new), slot=name, source=source, keep=slot.keep, step=step))
+    if record := _record(turn, slot, str(new.value)):
         supply(turn, record.values, step)
 
 
@@ -89,7 +94,7 @@ def _record(turn: Turn, slot: Slot, name: str) -> e.FoundRecord | None:
     return next((record for record in records if record.name == name), None)
 
 
-def _undo_steps_using(turn: Turn, name: str) -> None:
+def undo_steps_using(turn: Turn, name: str) -> None:
     undone: list[str] = []
     for step, ended in turn.request.steps.items():
         if ended.changed:

@@ -16,6 +16,7 @@ class Message:
     text: str
     seen: int = 0
     press: e.Press | None = None
+    filled: tuple[tuple[str, str], ...] = ()
 
 
 @dataclass(frozen=True)

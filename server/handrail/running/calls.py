@@ -7,6 +7,7 @@ import math
 import time
 import uuid
 from collections.abc import Awaitable, Callable
+from copy import deepcopy
 from datetime import UTC, datetime
 from typing import TypeVar, cast
 
@@ -14,7 +15,7 @@ import anyio.to_thread
 
 from handrail.dialogue.events import CallFinished, CallStarted, CallStatus, Receipt
 from handrail.dialogue.view import OpenCall
-from handrail.running.parsing import check_input, parse_result
+from handrail.running.parsing import check_input, parse_result, reveal_secrets
 from handrail.service.services import CheckedService
 from handrail.service.tools import Call, Handler, Result, Tool, Verdict
 
@@ -42,7 +43,9 @@ async def run_call(
     attempt = _Attempt(service, conversation, call.started)
     try:
         return await attempt.run(call.consented, interrupted_since, on_late)
-    except Exception as error:
+    except (Exception, asyncio.CancelledError) as error:
+        if (task := asyncio.current_task()) and task.cancelling():
+            raise  # Any other cancellation came out of the tool.
         log.exception("Tool %s failed", call.started.tool)
         may_have_changed = call.started.changes and (attempt.begun or interrupted_since)
         cause = "it ran out of time" if isinstance(error, TimeoutError) else repr(error)
@@ -58,7 +61,8 @@ def refuse_call(started: CallStarted, note: str) -> CallFinished:
 class _Attempt:
     def __init__(self, service: CheckedService, conversation: str, started: CallStarted) -> None:
         self.service, self.started = service, started
-        self.call = Call(dict(started.values), started.key, conversation)
+        self.values = deepcopy(started.values)
+        self.call = Call(self.values, started.key, conversation)
         self.at, self.clock = datetime.now(UTC), time.perf_counter()
         self.begun = False
 
@@ -66,20 +70,25 @@ class _Attempt:
         self, consented: bool, interrupted_since: datetime | None, on_late: LateReceipt | None
     ) -> CallFinished:
         tool = self.service.tools[self.started.tool]
-        if tool.changes and not consented:
+        changes = tool.changes and not self.started.probe
+        if changes and not consented:
             return self.finish("failed", note="The change had no yes to a read-back of it.")
         check_input(self.service, tool, self.call.values)
-        if tool.changes and interrupted_since:
+        if changes and interrupted_since:
             if found := await self.recover(tool):
                 return found
             if self.at - interrupted_since >= tool.key_lasts:
                 return self.finish("unknown", note="It was interrupted, and is unsafe to repeat.")
+        if lost := reveal_secrets(self.service, self.values):
+            if changes and interrupted_since:
+                return self.finish("unknown", note="It was interrupted, and its secret is gone.")
+            return self.finish("mendable", mend=lost, say="secret-expired")
         verdict = Verdict.allow()
         if tool.authorize:
             verdict = await asyncio.wait_for(_invoke(tool.authorize, self.call), tool.timeout)
         if verdict.outcome == "allow":
-            return await self.execute(tool, on_late)
-        if tool.changes and interrupted_since:
+            return self.finish("ok") if self.started.probe else await self.execute(tool, on_late)
+        if changes and interrupted_since:
             # The interrupted call may be the very reason that it is refused now.
             unknown = self.finish("unknown", note="It was interrupted, and is refused now.")
             return await self.recover(tool) or unknown

@@ -1,21 +1,43 @@
 """What goes into a tool and what comes out, held against its declaration."""
 
 from collections.abc import Mapping
+from typing import Any
 
 from handrail.dialogue.events import FoundRecord, Value
+from handrail.running import vault
 from handrail.service.facts import plain_facts
 from handrail.service.money import Money
 from handrail.service.services import CheckedService
-from handrail.service.tools import Result, Tool
+from handrail.service.steps import Use
+from handrail.service.tools import Result, Tool, slots_in
 
 
 def check_input(service: CheckedService, tool: Tool, values: Mapping[str, object]) -> None:
-    if set(values) != set(tool.needs):
-        raise ValueError(f"{tool.name} needs {sorted(tool.needs)}, and got {sorted(values)}")
+    steps = [step for step in service.steps() if isinstance(step, Use) and step.tool == tool.name]
+    if not any(_meets(step, tool, set(values)) for step in (Use(tool.name), *steps)):
+        raise ValueError(f"{tool.name} needs {list(tool.needs)}, and got {sorted(values)}")
     for name, value in values.items():
         keys = [option.key for option in service.slots[name].options]
         if keys and value not in keys:
             raise ValueError(f"{name} must be one of {keys}, and was {value!r}")
+
+
+def _meets(step: Use, tool: Tool, given: set[str]) -> bool:
+    needs = step.needs_of(tool)
+    met = all(given & set(slots_in([need])) for need in needs)
+    return met and set(step.values) <= given <= {*slots_in(needs), *step.values}
+
+
+def reveal_secrets(service: CheckedService, values: dict[str, Any]) -> list[str]:
+    """Put each secret in place of its reference. Gives the slots whose secret is gone."""
+    lost = []
+    for name, value in values.items():
+        for field in service.slots[name].form:
+            if field.secret and field.name in value:
+                secret = vault.reveal(value[field.name])
+                values[name] = values[name] | {field.name: secret}
+                lost += [name] if secret is None else []
+    return lost
 
 
 def parse_result(service: CheckedService, tool: Tool, result: Result) -> dict[str, object]:

@@ -8,7 +8,7 @@ from datetime import date
 
 from handrail.dialogue.agent import fail, respond
 from handrail.dialogue.events import Event
-from handrail.dialogue.questions import Question, Reader, ReaderError, Utterance
+from handrail.dialogue.questions import Question, Reader, ReaderError, Utterance, can_answer
 from handrail.dialogue.readings import Reading, judge
 from handrail.dialogue.turn import Turn
 from handrail.dialogue.view import View
@@ -17,6 +17,7 @@ from handrail.service.services import CheckedService
 
 log = logging.getLogger(__name__)
 READER_TIMEOUT = 20
+CANNOT_JUDGE = "This store's reader cannot judge a written procedure."
 
 
 async def take_turn(
@@ -28,6 +29,8 @@ async def take_turn(
     try:
         questions = next(responding)
         while True:
+            if not all(can_answer(reader, question.kind) for question in questions):
+                return fail(turn, CANNOT_JUDGE, "low_confidence")
             readings = await read(reader, turn.view.transcript, questions, service.gates)
             questions = responding.send(readings)
     except StopIteration:

@@ -11,8 +11,8 @@ from handrail.service.lines import STOCK_LINES, names_in
 from handrail.service.problems import Problem, unknown
 from handrail.service.services import CheckedService
 from handrail.service.slots import BUILT_IN_PATTERNS, KINDS, Slot
-from handrail.service.steps import Choose, HandoffReason, Say, Step, Use, walk
-from handrail.service.tools import Tool
+from handrail.service.steps import Choose, HandoffReason, Say, Step, Together, Try, Use, walk
+from handrail.service.tools import Tool, slots_in
 
 Problems = Iterator[Problem]
 RESERVED = ("none", "person")
@@ -68,31 +68,64 @@ def _intent(service: CheckedService, intent: Intent, place: str) -> Problems:
     for step in walk(intent.procedure):
         yield from _step(service, step, place)
         if intent.aside and not _fits_an_aside(service, step):
-            what = "an aside may not change anything or need a slot"
+            what = "an aside may not change anything or need a slot or an answer"
             yield Problem(place, what, "Make it an ordinary intent.")
 
 
 def _fits_an_aside(service: CheckedService, step: Step) -> bool:
     if isinstance(step, Use) and (tool := service.tools.get(step.tool)):
-        return not (tool.changes or tool.needs)
-    return not (isinstance(step, Choose) and any(rule.needs for rule in step.rules))
+        return not (tool.changes or step.needs_of(tool))
+    asks = isinstance(step, Choose) and any(rule.needs for rule in step.rules)
+    return not asks and isinstance(step, Use | Say | Choose)
 
 
 def _step(service: CheckedService, step: Step, place: str) -> Problems:
     match step:
         case Use():
             yield from _named(place, "tool", [step.tool], service.tools)
+            yield from _use(service, step, place)
+        case Together():
+            tools = [
+                service.tools.get(s.tool) if isinstance(s, Use) else None for s in step.changes
+            ]
+            if not tools or not all(tool and tool.changes for tool in tools):
+                yield Problem(place, "a Together step holds changes only", "Move the others out.")
+        case Try():
+            if not step.fixes:
+                yield Problem(place, "a Try step has no fixes", "Give it at least one.")
         case Say():
             yield from _named(place, "line", [step.line], service.lines)
         case Choose():
             yield from _named(place, "line", [step.otherwise], service.lines)
             for rule in step.rules:
                 yield from _named(place, "slot", rule.needs, service.slots)
-            if step.otherwise is None and all(rule.when for rule in step.rules):
+            if step.otherwise is None and (step.policy or all(r.when for r in step.rules)):
                 what = "a choose step may find no rule, and has nothing to say then"
                 yield Problem(place, what, "Give it `otherwise`, or a last rule without `when`.")
         case _:
             yield Problem(place, f"{step!r} is not a step", "Use a step such as Use or Say.")
+
+
+def _use(service: CheckedService, step: Use, place: str) -> Problems:
+    named = [*step.values, *step.roles, *slots_in(step.needs or ())]
+    yield from _named(place, "slot", named, service.slots)
+    for name, value in step.values.items():
+        if name in service.slots and (options := service.slots[name].options):
+            yield from _named(place, "option", [value], [option.key for option in options])
+    for name, role in step.roles.items():
+        yield from _blank(f"{place}, slot {name!r}", role=role)
+    tool = service.tools.get(step.tool)
+    if tool and step.needs is not None and tool.claims not in (None, *step.needs, *step.values):
+        what = f"the step leaves out {tool.claims!r}, which {tool.name} claims"
+        yield Problem(place, what, "Add it to the step's `needs`.")
+
+
+def _pattern(place: str, pattern: str | None) -> Problems:
+    if pattern and pattern not in BUILT_IN_PATTERNS:
+        try:
+            re.compile(pattern)
+        except re.error as error:
+            yield Problem(place, f"the pattern is broken: {error}", "Mend the expression.")
 
 
 def _slot(service: CheckedService, slot: Slot, place: str) -> Problems:
@@ -103,11 +136,16 @@ def _slot(service: CheckedService, slot: Slot, place: str) -> Problems:
     supplied = slot.name if slot.system else slot.records
     if supplied and supplied not in _given(service):
         yield Problem(place, f"nothing supplies {supplied!r}", "Add it to a tool's `gives`.")
-    if slot.pattern and slot.pattern not in BUILT_IN_PATTERNS:
-        try:
-            re.compile(slot.pattern)
-        except re.error as error:
-            yield Problem(place, f"the pattern is broken: {error}", "Mend the expression.")
+    if "/" in slot.name:
+        yield Problem(place, "its name holds a slash", "Rename it.")
+    yield from _pattern(place, slot.pattern)
+    if slot.date not in (None, "past", "future"):
+        yield unknown(place, "lean", str(slot.date), ["past", "future"])
+    for name in slot.names:
+        yield from _blank(place, name=name)
+    for field in slot.form:
+        yield from _blank(f"{place}, field {field.name!r}", name=field.name, label=field.label)
+        yield from _pattern(f"{place}, field {field.name!r}", field.pattern)
     keys = [option.key for option in slot.options]
     if len(set(keys)) < len(keys) or set(keys) & set(RESERVED):
         yield Problem(place, "an option's key is repeated or reserved", "Rename it.")
@@ -117,9 +155,11 @@ def _slot(service: CheckedService, slot: Slot, place: str) -> Problems:
 
 def _tool(service: CheckedService, tool: Tool, place: str) -> Problems:
     yield from _blank(place, name=tool.name, description=tool.description)
-    yield from _named(place, "slot", tool.needs, service.slots)
-    yield from _named(place, "line", [tool.read_back], service.lines)
-    yield from _named(place, "need", [tool.claims], tool.needs)
+    yield from _named(place, "slot", slots_in(tool.needs), service.slots)
+    yield from _named(place, "line", [tool.read_back, tool.instruction], service.lines)
+    yield from _named(place, "need", [tool.claims], [n for n in tool.needs if isinstance(n, str)])
+    if tool.changes and tool.skip_if_missing:
+        yield Problem(place, "a change may not be skippable", "Remove `skip_if_missing`.")
     for field in ("read_back", "authorize", "claims") if tool.changes else ():
         if getattr(tool, field) is None:
             yield Problem(place, f"it changes something and has no `{field}`", "Give it one.")

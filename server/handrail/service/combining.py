@@ -1,6 +1,7 @@
 """Joins a store's services into one, or reports all that is wrong with them."""
 
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 from typing import TypeVar
 
 from handrail.service.checks import problems_in
@@ -9,6 +10,8 @@ from handrail.service.gates import Gates
 from handrail.service.lines import STOCK_LINES
 from handrail.service.problems import DefinitionError, Problem
 from handrail.service.services import CheckedService, Service
+from handrail.service.slots import Slot
+from handrail.service.steps import Use
 
 T = TypeVar("T")
 # Two plugins may declare these alike, so that each also works without the other.
@@ -56,4 +59,15 @@ def combine(
     problems += problems_in(combined, places, declared_lines.keys())
     if problems:
         raise DefinitionError(problems)
-    return combined
+    return replace(combined, slots={**combined.slots, **_slots_in_other_roles(combined)})
+
+
+def _slots_in_other_roles(service: CheckedService) -> dict[str, Slot]:
+    return {
+        step.slot_for(name): replace(
+            service.slots[name], name=step.slot_for(name), label=role, role="", keep=False
+        )
+        for step in service.steps()
+        if isinstance(step, Use)
+        for name, role in step.roles.items()
+    }

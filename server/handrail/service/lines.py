@@ -19,6 +19,10 @@ STOCK_LINES = {
     "cannot-help": "Sorry, I didn't follow that. Here is what I can help with.",
     "ask": "What's the {{ wanted }}?",
     "ask-which": "Which {{ wanted }} is it?",
+    "ask-form": "Please fill in the {{ wanted }}.",
+    "field.missing": "Please fill this in.",
+    "field.wrong": "That doesn't look right.",
+    "secret-expired": "That took a little too long, so I need it again.",
     "missed": "Sorry, I didn't catch that.",
     "hint": "The {{ wanted }} {{ hint }}.",
     "why": "I need it to take care of your request.",
@@ -28,6 +32,12 @@ STOCK_LINES = {
     "corrected": "Got it, I've updated that.",
     "which-detail": "Tell me which detail to change, and what it should be.",
     "declined": "OK, I won't do that.",
+    "stopped": (
+        "{% if made %}I made {{ made }} of the changes, but the next{% else %}The first change"
+        "{% endif %} ran into a problem{% if left %}, so I've left the rest{% endif %}."
+    ),
+    "ask-fixed": "Did that fix it?",
+    "fixed": "Great, I'm glad that worked.",
     "dropped": "OK, I'll leave that.",
     "switched": "Sure, let's do that first.",
     "queued": "I'll take those one at a time.",
@@ -53,6 +63,9 @@ STOCK_LINES = {
     "button.yes": "Yes",
     "button.no": "No",
     "button.go-ahead": "Yes, go ahead",
+    "button.worked": "Yes, it works",
+    "button.did-not-work": "No, it doesn't",
+    "button.submit": "Send",
     "button.person": "Talk to a person",
     "button.done": "No, that's all",
 }

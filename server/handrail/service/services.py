@@ -1,11 +1,12 @@
 """A service as a plugin declares it, and as a store runs it once checked."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from handrail.service.gates import Gates
 from handrail.service.intents import Intent
 from handrail.service.slots import Slot
+from handrail.service.steps import Step, walk
 from handrail.service.tools import Fact, Tool
 
 
@@ -31,3 +32,8 @@ class CheckedService:
     facts: Mapping[str, str | int | bool | None]
     gates: Gates
     locale: str
+
+    def steps(self) -> Iterator[Step]:
+        """Every step of every procedure."""
+        for intent in self.intents.values():
+            yield from walk(intent.procedure)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
+from typing import Literal
 
 
 @dataclass(frozen=True)
@@ -19,8 +20,23 @@ class Option:
 
 
 @dataclass(frozen=True)
+class Field:
+    """One box of a form."""
+
+    name: str
+    label: str
+    _: KW_ONLY
+    pattern: str | None = None
+    optional: bool = False
+    secret: bool = False
+    """Reaches the tool, and never the log, a reader or staff."""
+    autocomplete: str = ""
+    """The HTML attribute, such as `postal-code`."""
+
+
+@dataclass(frozen=True)
 class Slot:
-    """A value to collect. Give exactly one of `pattern`, `options`, `records` or `system`."""
+    """A value to collect. Give exactly one of the fields in `KINDS`."""
 
     name: str
     label: str
@@ -39,6 +55,11 @@ class Slot:
     options: Sequence[Option] = ()
     silent: Sequence[str] = ()
     """Examples of messages on the subject that state none of the options."""
+    names: Sequence[str] = ()
+    """Known names, such as products."""
+    date: Literal["past", "future"] | None = None
+    """Which way a date leans when it does not say, as "Friday" does not."""
+    form: Sequence[Field] = ()
     records: str | None = None
     """The name under which a tool reports the records to pick from."""
     system: bool = False
@@ -49,5 +70,10 @@ class Slot:
         return [kind for kind in KINDS if getattr(self, kind)]
 
 
-KINDS = ("pattern", "options", "records", "system")
+def base_name(slot: str) -> str:
+    """The declared name of a slot that a step gave another role."""
+    return slot.partition("/")[0]
+
+
+KINDS = ("pattern", "options", "names", "date", "form", "records", "system")
 BUILT_IN_PATTERNS = ("email", "phone", "amount", "number", "postcode")

@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, Literal, TypeAlias
 
+from handrail.service.tools import Need, Tool, slots_in
+
 HandoffReason = Literal[
     "request",
     "frustration",
@@ -24,6 +26,29 @@ class Use:
     """Collect a tool's needs, read them back if it changes something, and call it."""
 
     tool: str
+    _: KW_ONLY
+    values: Mapping[str, str] = field(default_factory=dict)
+    """Values by slot that are fixed here, and so never asked for."""
+    needs: Sequence[Need] | None = None
+    """What to collect here, in place of the tool's own needs."""
+    roles: Mapping[str, str] = field(default_factory=dict)
+    """Slots that mean something else here, such as `{"email": "new email address"}`."""
+
+    def needs_of(self, tool: Tool) -> list[Need]:
+        """What is left to collect."""
+        needs = tool.needs if self.needs is None else self.needs
+        return [need for need in needs if not set(slots_in([need])) & set(self.values)]
+
+    def slot_for(self, name: str) -> str:
+        """A slot in another role is a slot of its own, so that both values can be held."""
+        return f"{name}/{self.roles[name]}" if name in self.roles else name
+
+
+@dataclass(frozen=True)
+class Together:
+    """Read several changes back on one card. A failure stops the rest."""
+
+    changes: Sequence[Use]
 
 
 @dataclass(frozen=True)
@@ -53,14 +78,28 @@ class Choose:
     _: KW_ONLY
     otherwise: str | None = None
     """The line that tells the customer why, when no rule applies."""
+    policy: str = ""
+    """A written procedure. With one, a reader picks by it among the rules that apply."""
+    offer_when_unsure: bool = True
+    """Whether a change that the reader only leans to is offered, if `authorize` allows it."""
 
 
-Step: TypeAlias = Use | Say | Choose
+@dataclass(frozen=True)
+class Try:
+    """Take fixes in turn, asking after each whether it worked. If none did, hand off."""
+
+    fixes: Sequence["Step"]
+
+
+Step: TypeAlias = Use | Together | Say | Choose | Try
 
 
 def walk(steps: Sequence[Step]) -> Iterator[Step]:
     """Every step, nested ones included."""
     for step in steps:
         yield step
-        if isinstance(step, Choose):
-            yield from walk([rule.then for rule in step.rules])
+        match step:
+            case Choose():
+                yield from walk([rule.then for rule in step.rules])
+            case Together(inner) | Try(inner):
+                yield from walk(inner)

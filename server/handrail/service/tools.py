@@ -74,6 +74,23 @@ class Verdict:
         return cls("needs_approval", note=note)
 
 
+@dataclass(frozen=True, init=False)
+class AnyOf:
+    """A need that any one of several slots meets. They are asked for in this order."""
+
+    slots: tuple[str, ...]
+
+    def __init__(self, *slots: str) -> None:
+        object.__setattr__(self, "slots", slots)
+
+
+Need: TypeAlias = str | AnyOf
+
+
+def slots_in(needs: Sequence[Need]) -> list[str]:
+    return [slot for need in needs for slot in (need.slots if isinstance(need, AnyOf) else [need])]
+
+
 T = TypeVar("T")
 Handler: TypeAlias = Callable[[Call], T | Awaitable[T]]
 
@@ -84,7 +101,11 @@ class Tool:
     description: str
     _: KW_ONLY
     run: Handler[Result]
-    needs: Sequence[str] = ()
+    needs: Sequence[Need] = ()
+    skip_if_missing: bool = False
+    """Pass the step over, without asking, unless the customer has already given its needs."""
+    instruction: str | None = None
+    """In a `Try`, the line that tells the customer what to do once it has run."""
     gives: Sequence[str] = ()
     """The system slots, records and facts that its result may hold."""
     authorize: Handler[Verdict] | None = None

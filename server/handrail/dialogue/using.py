@@ -1,0 +1,81 @@
+"""The steps that use tools: collect what they need, then read back or call."""
+
+from collections.abc import Sequence
+
+from handrail.dialogue import events as e
+from handrail.dialogue.asking import collect, first_filled, gather
+from handrail.dialogue.calling import ALLOWED, start
+from handrail.dialogue.read_backs import read_back
+from handrail.dialogue.turn import Reads, Turn
+from handrail.dialogue.values import label_of
+from handrail.service.cards import Card
+from handrail.service.slots import base_name
+from handrail.service.steps import Together, Use
+from handrail.service.tools import AnyOf, Need, slots_in
+
+LEANED_TO = "leaned-to"
+"""Marks a change that a reader was unsure of, which `authorize` must allow before it is offered."""
+
+
+def use(turn: Turn, step: Use, path: str, used: Sequence[str]) -> Reads[e.StepOutcome | None]:
+    tool, needs = turn.service.tools[step.tool], _needs(turn, step)
+    if tool.skip_if_missing:
+        yield from gather(turn, needs)
+        if not turn.request.doubts and not all(first_filled(turn, need) for need in needs):
+            return turn.end_step(path, "skipped", (*used, *slots_in(needs)))
+    if not (yield from collect(turn, needs)):
+        return None
+    call = _call(turn, step, path, used)
+    if not tool.changes:
+        start(turn, call)
+    elif turn.outcome(f"{path}.{LEANED_TO}") and not turn.outcome(f"{path}.{ALLOWED}"):
+        start(turn, call, probe=True)
+    else:
+        read_back(turn, [call], [_card(turn, step)])
+    return None
+
+
+def use_together(
+    turn: Turn, step: Together, path: str, used: Sequence[str]
+) -> Reads[e.StepOutcome | None]:
+    changes = {f"{path}.{index}": change for index, change in enumerate(step.changes)}
+    left = {branch: change for branch, change in changes.items() if not turn.outcome(branch)}
+    if not left:
+        return turn.outcome(next(reversed(changes)))
+    needs = [need for change in left.values() for need in _needs(turn, change)]
+    if (yield from collect(turn, list(dict.fromkeys(needs)))):
+        calls = [_call(turn, change, branch, used) for branch, change in left.items()]
+        read_back(turn, calls, [_card(turn, change) for change in left.values()])
+    return None
+
+
+def _needs(turn: Turn, step: Use) -> list[Need]:
+    return [
+        AnyOf(*map(step.slot_for, need.slots)) if isinstance(need, AnyOf) else step.slot_for(need)
+        for need in step.needs_of(turn.service.tools[step.tool])
+    ]
+
+
+def _values(turn: Turn, step: Use) -> dict[str, e.Value]:
+    """By the slot that holds each."""
+    filled = filter(None, (first_filled(turn, need) for need in _needs(turn, step)))
+    fixed = {
+        name: e.Value(value=value, label=label_of(turn, name, value))
+        for name, value in step.values.items()
+    }
+    return {name: turn.view.values[name] for name in filled} | fixed
+
+
+def _call(turn: Turn, step: Use, path: str, used: Sequence[str]) -> e.Change:
+    held = _values(turn, step)
+    values = {base_name(name): each.value for name, each in held.items()}
+    return e.Change(step=path, tool=step.tool, values=values, used=(*used, *held))
+
+
+def _card(turn: Turn, step: Use) -> Card:
+    held, line = _values(turn, step), turn.service.tools[step.tool].read_back
+    assert line, "the checks refuse a change without a read-back"
+    title = turn.line(line, **{base_name(name): each.label for name, each in held.items()})
+    labels = {name: turn.service.slots[name].label for name in held}
+    rows = [(label[:1].upper() + label[1:], held[name].label) for name, label in labels.items()]
+    return Card(title=title, rows=tuple(rows))
