@@ -3,17 +3,21 @@
 import tomllib
 from functools import cache
 from importlib.resources import files
+from typing import Any
 
 from handrail.dialogue.questions import NONE
 from handrail.reading.local.classifier import Group
 
 
+def read_examples(name: str) -> dict[str, Any]:
+    file = files("handrail.reading.local") / "examples" / f"{name}.toml"
+    return tomllib.loads(file.read_text(encoding="utf-8"))
+
+
 @cache
 def bank(name: str) -> dict[str, Group]:
     """The groups of one file in examples/, each answering with its own name."""
-    file = files("handrail.reading.local") / "examples" / f"{name}.toml"
-    table = tomllib.loads(file.read_text(encoding="utf-8"))
-    return {key: Group.of(key, examples) for key, examples in table.items()}
+    return {key: Group.of(key, examples) for key, examples in read_examples(name).items()}
 
 
 def all_as(answer: str, *names: str) -> list[Group]:

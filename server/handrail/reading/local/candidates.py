@@ -12,14 +12,15 @@ from handrail.reading.local.negation import NEGATOR
 from handrail.reading.local.text import fold, split_clauses, words
 
 # A mention's score is in log odds against another's.
-NO_VALUE, RULED_OUT, PREFERRED, NAMED, LATER_MESSAGE = -5.0, -10.0, 4.0, 4.0, 9.0
+RULED_OUT, NO_VALUE, DOUBTED = -12.0, -7.0, -3.5
+PREFERRED, NAMED, LATER_MESSAGE = 4.0, 4.0, 12.0
 _MARK = "\ufffc"
 _LINK = (
-    r"(?:\s+(?:is|was|it|the|my|order|number|no|e-?mail|address|one|to|be|use|under|for))*[\s:#]*$"
+    r"(?:\s+(?:is|was|it|the|my|order|number|no|e-?mail|address|one|to|be|use|under|for))*[\s#]*$"
 )
 _DENIED_BEFORE = re.compile(
-    rf"(?:(?!no\b)(?:{NEGATOR.pattern})|\b(?:ignore|forget|disregard|old|previous|former|wrong"
-    rf"|used to be|no longer|mistyped)\b){_LINK}"
+    rf"(?:(?!no\b)(?:{NEGATOR.pattern})|\b(?:ignore|disregard|old|previous|former"
+    rf"|used to|no longer|mistyped)\b){_LINK}"
 )
 _DENIED_AFTER = re.compile(
     r"^\s*(?:(?:is|was) (?:wrong|incorrect|a typo|a mistake|old|(?:my|the|an) (?:old|wrong)"
@@ -28,7 +29,7 @@ _DENIED_AFTER = re.compile(
 )
 _PREFERRED = re.compile(
     r"\b(?:meant?|should (?:be|have)|actually|correct|right|new|current|now|use|try|make (?:it|that)"
-    r"|rather|sorry|oops|it'?s|it is)\b"
+    r"|used|ordered|rather|sorry|oops|it'?s|it is)\b"
 )
 _OTHER_THINGS = (
     "phone number",
@@ -39,7 +40,6 @@ _OTHER_THINGS = (
     "card number",
     "account number",
     "zip code",
-    "email address",
     "price paid",
 )
 
@@ -55,18 +55,23 @@ class Candidates:
         mentioning = [found for said in question.said if (found := [*_mentions(fold(said), keys)])]
         for position, mentions in enumerate(mentioning):
             for key, before, after in mentions:
-                score = self._score(before, after, subject)
+                score = self._score(before, after, subject, numeric="@" not in key)
                 scores[key] = score if score < 0 else score + position * LATER_MESSAGE
         shares = softmax(np.array([*scores.values(), NO_VALUE]))
         return dict(zip([*scores, NONE], shares.tolist(), strict=True))
 
-    def _score(self, before: str, after: str, subject: str) -> float:
+    def _score(self, before: str, after: str, subject: str, numeric: bool) -> float:
         if _DENIED_BEFORE.search(before) or _DENIED_AFTER.search(after):
             return RULED_OUT
         preferred = _PREFERRED.search(before) or after.strip().startswith("instead")
+        if re.search(rf"\bwrong{_LINK}", before):
+            return DOUBTED
         score = PREFERRED if preferred else 0.0
-        naming = words(after if re.match(r"\s*is (?:my|the)\b", after) else before)[-4:]
-        if not naming or not subject:
+        # Words that stand before another value, such as "order" in "order 123 (a@b.c)", name that.
+        nearest = re.split(r"\S*[\d@]\S*", before)[-1]
+        naming = words(after if re.match(r"\s*is (?:my|the)\b", after) else nearest)[-4:]
+        # Only numbers look alike, and "tracking for 123" does not say what 123 is.
+        if not (numeric and naming and subject) or naming[-1] in ("for", "of", "about"):
             return score
         context, own = self._embed(" ".join(naming)), self._embed(subject)
         others = [self._embed(thing) for thing in _OTHER_THINGS]

@@ -14,15 +14,14 @@ from tqdm import tqdm
 from handrail.reading.local import spelling
 from handrail.reading.local.cache import Array, Arrays, cached
 from handrail.reading.local.encoder import Encoder
-from handrail.reading.local.text import tidy
+from handrail.reading.local.text import tidy, words
 
 METHOD = 1
 """Raise it with any change to how learning works, so that nothing stale is read from the cache."""
-SPELLING_SHARE = 0.3
-FALL_OFF = 1.0
-RIDGE = 0.1
-STRANGE_BELOW = 0.2
-USUAL_SHARPNESS = 12.0
+SPELLING_SHARE = 0.35
+FALL_OFF = 1.5
+RIDGE = 0.05
+USUAL_SHARPNESS = 14.0
 
 Probabilities = dict[str, float]
 
@@ -40,23 +39,33 @@ class Group:
 
 
 class Classifier:
-    def __init__(self, encoder: Encoder, groups: Sequence[Group], otherwise: str) -> None:
-        """`otherwise` is the answer for a text that is like none of the examples."""
-        self._encoder = encoder
-        groups = [group for group in groups if group.texts]
-        self._answers = [*(group.answer for group in groups), otherwise]
-        constants = [METHOD, SPELLING_SHARE, FALL_OFF, RIDGE, STRANGE_BELOW, USUAL_SHARPNESS]
-        source = [constants, encoder.digest, self._answers, [group.texts for group in groups]]
-        self._learned = cached(source, lambda: self._learn(groups))
+    def __init__(
+        self, encoder: Encoder, groups: Sequence[Group], otherwise: str, bar: float = 0.15
+    ) -> None:
+        """`otherwise` is the answer for a text that scores under `bar` with every group."""
+        self._encoder, self._bar = encoder, bar
+        self.groups = [group for group in groups if group.texts]
+        self._answers = [*(group.answer for group in self.groups), otherwise]
+        constants = [METHOD, SPELLING_SHARE, FALL_OFF, RIDGE, USUAL_SHARPNESS, bar]
+        source = [constants, encoder.digest, self._answers, [g.texts for g in self.groups]]
+        self._learned = cached(source, lambda: self._learn(self.groups))
+        self.sharpness = float(self._learned["sharpness"])
+        self.usual_score = float(self._learned["usual_score"])
+        """The median best score of an example when it is left out."""
+
+    def scores(self, text: str) -> Array:
+        """For each group, about 1 for one of its examples and about 0 for an unrelated text."""
+        return self.scores_of(text, self._encoder.embed(text))
+
+    def scores_of(self, text: str, vector: Array) -> Array:
+        return np.asarray(_kernel(self._learned, text, vector) @ self._learned["coefficients"])
 
     def read(self, text: str) -> Probabilities:
         """The probability of each answer, for a tidied text."""
         probabilities = dict.fromkeys(self._answers, 0.0)
-        if not text:
+        if not words(text):
             return probabilities | {self._answers[-1]: 1.0}
-        learned = self._learned
-        scores = _kernel(learned, text, self._encoder.embed(text)) @ learned["coefficients"]
-        shares = softmax(np.append(scores, STRANGE_BELOW) * learned["sharpness"])
+        shares = softmax(np.append(self.scores(text), self._bar) * self.sharpness)
         for answer, share in zip(self._answers, shares, strict=True):
             probabilities[answer] += float(share)
         return probabilities
@@ -75,8 +84,12 @@ class Classifier:
         coefficients = inverse @ targets
         unseen_scores = targets - coefficients / inverse.diagonal()[:, None]
         answers = np.array(self._answers)
-        sharpness = _calibrate(unseen_scores, answers[group_of, None] == answers)
-        return learned | {"coefficients": coefficients, "sharpness": sharpness}
+        with_bar = np.column_stack([unseen_scores, np.full(len(texts), self._bar)])
+        return learned | {
+            "coefficients": coefficients,
+            "sharpness": _calibrate(with_bar, answers[group_of, None] == answers),
+            "usual_score": np.array(np.median(unseen_scores.max(axis=1))),
+        }
 
 
 def softmax(scores: Array) -> Array:
@@ -94,7 +107,6 @@ def _kernel(learned: Arrays, text: str, vector: Array) -> Array:
 
 def _calibrate(scores: Array, right: Array) -> Array:
     """The factor on scores that best predicts unseen examples; with few, near the usual one."""
-    scores = np.column_stack([scores, np.full(len(scores), STRANGE_BELOW)])
 
     def loss(sharpness: float) -> float:
         likelihoods = (softmax(scores * sharpness) * right).sum(axis=1)

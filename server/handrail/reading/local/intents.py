@@ -1,4 +1,9 @@
-"""Reads which of a store's intents a message has, if any."""
+"""Reads which of a store's intents a message has, if any.
+
+Three things have to hold: it is nearer to the store's intents than to the other things that
+customers write; it is as like the examples as they are like each other; and it is this intent
+rather than that one.
+"""
 
 from collections.abc import Sequence
 
@@ -6,10 +11,17 @@ import numpy as np
 
 from handrail.dialogue.questions import NONE, Question
 from handrail.reading.local.bank import all_as, bank, small_talk
-from handrail.reading.local.classifier import Classifier, Group, Probabilities
+from handrail.reading.local.classifier import Classifier, Group, Probabilities, softmax
 from handrail.reading.local.encoder import Encoder
-from handrail.reading.local.text import tidy
+from handrail.reading.local.text import tidy, words
 from handrail.service.slots import Option
+
+BALANCE = 0.15
+"""How far an intent is made up for having fewer examples than the others."""
+FAMILIAR_ABOVE, FAMILIAR_SLOPE = 0.62, 15
+"""A message is familiar from this share of the score that the examples usually get."""
+TOPIC_CLAIMED, SMALL_TALK_CLAIMED = 0.04, 0.4
+"""A group is the store's own business once this share of an intent's examples falls in it."""
 
 
 class Intents:
@@ -19,18 +31,41 @@ class Intents:
             for option in options
             if option.key != NONE
         ]
-        staff = [Group(NONE, g.texts) for key, g in bank("escalation").items() if key != NONE]
-        topics = [*all_as(NONE, "topics"), *staff, *small_talk()]
-        foreign = [topic for topic in topics if not _collides(encoder, topic, own)]
-        self._classifier = Classifier(encoder, [*own, *foreign], NONE)
+        self._which = None
+        if own := [group for group in own if group.texts]:
+            self._which = Classifier(encoder, own, NONE)
+            self._whether = Classifier(encoder, [*own, *_foreign(encoder, own)], NONE)
+            sizes = np.array([len(group.texts) for group in own])
+            self._weights = (sizes.mean() / sizes) ** BALANCE
 
     def __call__(self, question: Question) -> Probabilities:
-        return self._classifier.read(tidy("\n".join(question.said)))
+        text = tidy("\n".join(question.said))
+        if not self._which or not words(text):
+            return {NONE: 1.0}
+        scores = self._which.scores(text) * self._weights
+        excess = scores.max() / max(self._which.usual_score, 0.1) - FAMILIAR_ABOVE
+        # An unfamiliar wording is a reason to ask, so by itself it takes away half at most.
+        familiar = 0.5 + 0.5 / (1 + np.exp(-FAMILIAR_SLOPE * excess))
+        in_scope = float(familiar) * max(1 - self._whether.read(text)[NONE], 0)
+        shares = in_scope * softmax(scores * self._which.sharpness)
+        keys = [group.answer for group in self._which.groups]
+        return dict(zip(keys, shares.tolist(), strict=True)) | {NONE: 1 - in_scope}
 
 
-def _collides(encoder: Encoder, topic: Group, intents: Sequence[Group]) -> bool:
-    """Whether the store's examples cover a topic nearly as well as the topic's own do."""
-    vectors = encoder.embed_examples(topic.texts)
-    among_own = np.sort(vectors @ vectors.T, axis=1)[:, -2]
-    theirs = np.concatenate([encoder.embed_examples(g.texts) for g in intents if g.texts])
-    return bool(np.mean((vectors @ theirs.T).max(axis=1) > np.maximum(among_own, 0.7)) > 0.4)
+def _foreign(encoder: Encoder, intents: Sequence[Group]) -> list[Group]:
+    """The groups of the bank that none of a store's intents lays claim to."""
+    for_staff = [bank("escalation")[name] for name in ("request", "legal", "payment_issue")]
+    topics = [*all_as(NONE, "topics"), *(Group(NONE, group.texts) for group in for_staff)]
+    groups = [*topics, *small_talk()]
+    # Each answers with its own number, to be told from the rest.
+    sorter = Classifier(encoder, [Group(str(n), g.texts) for n, g in enumerate(groups)], NONE)
+    claims = np.zeros(len(groups))
+    for intent in intents:
+        examples = zip(intent.texts, encoder.embed_examples(intent.texts), strict=True)
+        scores = np.stack([sorter.scores_of(*example) for example in examples])
+        claims = np.maximum(claims, (softmax(scores * sorter.sharpness) > 0.5).mean(axis=0))
+    return [
+        group
+        for group, claim in zip(groups, claims, strict=True)
+        if claim < (TOPIC_CLAIMED if group in topics else SMALL_TALK_CLAIMED)
+    ]

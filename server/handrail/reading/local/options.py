@@ -1,6 +1,8 @@
 """Reads which of a slot's options the customer stated, if any."""
 
+import re
 from collections.abc import Sequence
+from statistics import fmean
 
 from handrail.dialogue.questions import NONE, Question
 from handrail.reading.local.bank import bank
@@ -11,6 +13,13 @@ from handrail.reading.local.text import clauses, tidy
 from handrail.service.slots import Option
 
 FEW_EXAMPLES = 8
+DENIED_ABOVE = 0.6
+"""How like one of an option's examples the negated words must be, to rule the option out."""
+_SECOND_THOUGHT = re.compile(r"\b(?:wait|sorry|actually|i meant?|scratch that|make that)\b")
+_AS_IT_IS = re.compile(
+    r"\b(?:picked|chose|selected|paid for|went with|currently|at the moment|right now|originally"
+    r"|it'?s on|(?:is|would be) too)\b"
+)
 _FRAMES = (
     "{} please",
     "make it {}",
@@ -23,12 +32,20 @@ _FRAMES = (
 class Options:
     def __init__(self, encoder: Encoder, options: Sequence[Option]) -> None:
         self._encoder = encoder
-        self._stated = {o.key: Group.of(o.key, _examples(o)) for o in options if o.key != NONE}
+        stated = [Group.of(o.key, _examples(o)) for o in options if o.key != NONE]
+        self._affirmed = {
+            group.answer: encoder.embed_examples(
+                [group.answer, *(text for text in group.texts if not NEGATOR.search(text))]
+            )
+            for group in stated
+        }
+        splits = [split_denial(text) for group in stated for text in group.texts]
+        self._negated = encoder.embed_examples(["", *(split[1] for split in splits if split)])
         silent = [Group.of(NONE, option.examples) for option in options if option.key == NONE]
         replies, moves = bank("replies"), bank("move")
         chat = [replies[name] for name in ("values", "yes-and-no", "lacking", "background")]
         chat += [moves[name] for name in ("greeting", "thanks", "wait", "repeat", "why")]
-        groups = [*self._stated.values(), *silent, *(Group(NONE, each.texts) for each in chat)]
+        groups = [*stated, *silent, *(Group(NONE, each.texts) for each in chat)]
         self._classifier = Classifier(encoder, groups, NONE)
 
     def __call__(self, question: Question) -> Probabilities:
@@ -46,29 +63,48 @@ class Options:
         parts = clauses(text)
         kept = [rest for part in parts for rest in self._without_denial(part, denied) if rest]
         whole = self._classifier.read(text if kept == parts else ", ".join(kept))
-        readings = [_without(denied, each) for each in [whole, *map(self._classifier.read, kept)]]
-        stating = [reading for reading in readings if reading[NONE] < 0.2]
-        if len({_top(reading) for reading in stating}) > 1:
-            return {key: sum(each[key] for each in stating) / len(stating) for key in whole}
-        return max(stating, key=lambda each: max(each.values()), default=readings[0])
+        whole = _without(denied, whole)
+        readings = {part: _without(denied, self._classifier.read(part)) for part in kept}
+        stating = {part: reading for part, reading in readings.items() if reading[NONE] < 0.2}
+        if len({_top(reading) for reading in stating.values()}) > 1:
+            standing = [stating[part] for part in _still_standing(kept) if part in stating]
+            if len({_top(reading) for reading in standing}) == 1:
+                return max(standing, key=_sureness)
+            if _sureness(whole) > 0.98:
+                return whole
+            return {key: fmean(each[key] for each in stating.values()) for key in whole}
+        return max(
+            [*stating.values(), *([whole] if whole[NONE] < 0.2 else [])],
+            key=_sureness,
+            default=whole,
+        )
 
     def _without_denial(self, clause: str, denied: set[str]) -> list[str]:
-        """ "Not damaged" denies an option, whereas "doesn't fit" is how one is stated."""
+        """Tells a denial ("not damaged") from a statement in the negative ("doesn't fit")."""
         if not (split := split_denial(clause)):
             return [clause]
         before, covered, after = split
+        if not covered:
+            return [before, *self._without_denial(after, denied)]
         key = _top(self._classifier.read(covered))
         if key == NONE:
             return [clause]
-        examples = self._stated[key].texts
-        vectors = self._encoder.embed_examples(examples)
-        negative = [bool(NEGATOR.search(example)) for example in examples]
-        as_denial = vectors[[not each for each in negative]] @ self._encoder.embed(covered)
-        as_statement = vectors[negative] @ self._encoder.embed(clause)
-        if as_denial.max(initial=0) <= as_statement.max(initial=0):
+        vector = self._encoder.embed(covered)
+        as_denial = (self._affirmed[key] @ vector).max()
+        if as_denial <= (self._negated @ vector).max() or as_denial < DENIED_ABOVE:
             return [clause]
         denied.add(key)
         return [before, *self._without_denial(after, denied)]
+
+
+def _still_standing(parts: list[str]) -> list[str]:
+    """The clauses since the last change of mind, less those about how things are now."""
+    last = max((at for at, part in enumerate(parts) if _SECOND_THOUGHT.search(part)), default=0)
+    return [part for part in parts[last:] if not _AS_IT_IS.search(part)]
+
+
+def _sureness(reading: Probabilities) -> float:
+    return max(reading.values())
 
 
 def _examples(option: Option) -> list[str]:

@@ -7,6 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from handrail.dialogue.questions import NONE, Question
+from handrail.reading.local.bank import read_examples
 from handrail.reading.local.classifier import Probabilities, softmax
 from handrail.reading.local.encoder import Encoder
 from handrail.reading.local.negation import split_denial
@@ -14,11 +15,10 @@ from handrail.reading.local.text import clauses, tidy, words
 
 PHRASE_LIMIT = 40
 SHARPNESS = 25
-NAMED_ABOVE = 0.47
-NAMED_ABOVE_WHEN_ASKED = 0.35
-_KEPT = re.compile(
-    r"\b(?:is|are|was|were|'s) (?:fine|great|ok|okay|good|perfect)\b|\bkeep(?:ing)?\b"
-)
+NAMED_ABOVE, NAMED_ABOVE_WHEN_ASKED = 0.62, 0.4
+WHOLE_NAME, WORD_OF_NAME, OTHER_NAME = 1.0, 0.85, 0.78
+_KEEPING = re.compile(r"\bkeep(?:ing)?\b")
+_FINE = re.compile(r"(?:\b(?:is|are|was|were)|'s) (?:fine|great|ok|okay|good|perfect)\b")
 _FILLER = frozenset(
     """a about actually all also am an and any are arrived as at back be because been bought but by
     came can could did do does email for from get got had has have hello hi i id if im in is it item
@@ -31,6 +31,7 @@ _FILLER = frozenset(
 class Records:
     def __init__(self, encoder: Encoder) -> None:
         self._embed = encoder.embed
+        self._synonyms = [set(names) for names in read_examples("things")["same"]]
 
     def __call__(self, question: Question) -> Probabilities:
         names = {o.key: tidy(o.label) for o in question.options if o.key != NONE}
@@ -38,8 +39,13 @@ class Records:
         best: Probabilities = {NONE: 1.0}
         for age, message in enumerate(reversed(question.said)):
             wanted, unwanted = _sort_phrases(tidy(message))
-            denied |= {key for key, name in names.items() if self._match(name, unwanted) > 0.75}
-            scores = [0 if key in denied else self._match(names[key], wanted) for key in names]
+            fits = {key: self._match(name, wanted) for key, name in names.items()}
+            denied |= {
+                key
+                for key, name in names.items()
+                if self._match(name, unwanted) > max(fits[key], NAMED_ABOVE)
+            }
+            scores = [0 if key in denied else fit for key, fit in fits.items()]
             bar = NAMED_ABOVE_WHEN_ASKED if question.asked and not age else NAMED_ABOVE
             shares = softmax(SHARPNESS * np.array([*scores, bar]))
             reading = dict(zip([*names, NONE], shares.tolist(), strict=True))
@@ -50,14 +56,21 @@ class Records:
 
     def _match(self, name: str, phrases: list[str]) -> float:
         """How well the best of the phrases names a record, from 0 to 1."""
-        best, own = 0.0, words(name)
-        for phrase in phrases:
-            best = max(best, float(self._embed(phrase) @ self._embed(name)))
+        own = words(name)
+        synonyms = {word for names in self._synonyms if names & {*own} for word in names}
+
+        def match(phrase: str) -> float:
             if _spelt_alike(phrase, name):
-                return 1.0
+                return WHOLE_NAME
             if any(_spelt_alike(phrase, word) for word in own):
-                best = max(best, 0.8)
-        return best
+                return WORD_OF_NAME
+            if phrase in synonyms:
+                return OTHER_NAME
+            if any(names & {*phrase.split()} for names in self._synonyms):
+                return 0.0
+            return min(float(self._embed(phrase) @ self._embed(name)), OTHER_NAME)
+
+        return max(map(match, phrases), default=0.0)
 
 
 def _spelt_alike(one: str, other: str) -> bool:
@@ -69,7 +82,9 @@ def _sort_phrases(text: str) -> tuple[list[str], list[str]]:
     wanted, unwanted = [], []
     for clause in clauses(text):
         before, covered, after = split_denial(clause) or (clause, "", "")
-        if not covered and _KEPT.search(clause):
+        if not covered and (keeping := _KEEPING.search(clause)):
+            before, covered = clause[: keeping.start()], clause[keeping.end() :]
+        elif not covered and _FINE.search(clause):
             before, covered = "", clause
         wanted += _phrases(before) + _phrases(after)
         unwanted += _phrases(covered)

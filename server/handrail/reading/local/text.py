@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 
 PIECE_LIMIT = 12
+_PLAINER = str.maketrans({"\u2019": "'", "\U0001f44d": " yes "})
 _VALUE = re.compile(r"(?<!\S)\S+@\S+\.\w+|https?://\S+|#?\b(?:[a-z]{1,3}-?)?\d(?:[ -]?\d){4,}\b")
 _SENTENCE_END = re.compile(r"(?<=[.!?;])\s+|\n+")
 _CLAUSE_END = re.compile(
@@ -14,15 +15,19 @@ _CLAUSE_END = re.compile(
 
 
 def fold(text: str) -> str:
-    """Lower case, with plain apostrophes and no broken characters."""
+    """Lower case, with plain apostrophes, a thumbs-up as a word, and no broken characters."""
     whole = text.encode(errors="ignore").decode()
-    return unicodedata.normalize("NFKC", whole).lower().replace("\u2019", "'")
+    return unicodedata.normalize("NFKC", whole).lower().translate(_PLAINER)
 
 
 def tidy(text: str) -> str:
     """Without emails, links and long numbers, whose spelling says nothing of what is meant."""
     spaced = re.sub(r"[^\S\n]+", " ", _VALUE.sub("", fold(text)))
     return re.sub(r" (?=[,.])", "", spaced).strip(" \n,.!;:-")
+
+
+def holds_value(text: str) -> bool:
+    return bool(_VALUE.search(fold(text)))
 
 
 def words(text: str) -> list[str]:
