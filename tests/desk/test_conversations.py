@@ -3,18 +3,22 @@
 import asyncio
 import shutil
 from contextlib import aclosing
+from dataclasses import replace
 
 import pytest
 
+from handrail import Field, Intent, Result, Service, Slot, Tool, Use
 from handrail.desk.conversations import MESSAGE_LIMIT, conversation_id
 from handrail.desk.desk import open_desk
 from handrail.desk.feed import ENTRIES_KEPT
 from handrail.desk.journal import Decision
 from handrail.desk.refusals import NotSaved, Refused
 from handrail.dialogue import events as e
+from handrail.service.combining import combine
 from support.desk import (
     BROKEN_BOOTS,
     PATIENCE,
+    SCRIPT,
     Customer,
     outdoor,
     refunds,
@@ -92,6 +96,7 @@ async def test_nobody_can_have_seen_the_future(desk):
 
 async def test_quick_messages_are_answered_once(tmp_path):
     reader, pause = slow_reader()
+    reader.script = SCRIPT | {f"so, the thing is\n{BROKEN_BOOTS}": SCRIPT[BROKEN_BOOTS]}
     async with open_desk(tmp_path, [outdoor(tmp_path, reader)]) as desk:
         await (ana := Customer(desk)).send("so, the thing is")
         await pause.reached()
@@ -100,7 +105,7 @@ async def test_quick_messages_are_answered_once(tmp_path):
         view = await ana.settled()
         turns = [event.kind for event in await ana.events(e.Asked | e.CustomerSaid)]
         assert turns == ["asked", "customer-said", "customer-said", "asked"]
-        assert len(view.latest) == 2
+        assert view.pending.asked.action == "confirm"
 
 
 async def test_a_reply_in_flight_never_lands_after_a_takeover_in_another_process(tmp_path):
@@ -159,3 +164,28 @@ async def test_two_stores_cannot_share_an_id(tmp_path):
     with pytest.raises(Refused, match="both the store 'outdoor'"):
         async with open_desk(tmp_path, [outdoor(tmp_path)] * 2):
             pass
+
+
+async def test_a_secret_field_reaches_its_tool_and_never_the_log(tmp_path):
+    given = []
+
+    async def verify(call):
+        given.append(call["proof"])
+        return Result()
+
+    service = Service(
+        intents=[
+            Intent("verify", "Verify", description="Verify", examples=["me"], procedure=[Use("go")])
+        ],
+        slots=[Slot("proof", "proof", form=[Field("code", "Code", secret=True)])],
+        tools=[Tool("go", "Check a code.", run=verify, needs=["proof"])],
+    )
+    store = replace(outdoor(tmp_path), service=combine({"verify": service}, store="Shop"))
+    async with open_desk(tmp_path, [store]) as desk:
+        form = (await (ana := Customer(desk)).say("Verify")).pending
+        press = e.Press(question=form.seq, value="submit")
+        await ana.send("Send", press=press, filled={"code": "open-sesame"})
+        await ana.settled()
+        assert "open-sesame" not in (await desk.handoffs.row(ana.id)).preview
+    assert given == [{"code": "open-sesame"}]
+    assert sql(tmp_path, "SELECT kind FROM events WHERE instr(body, 'open-sesame')") == []

@@ -9,6 +9,7 @@ from handrail.desk.stores import Store
 from handrail.dialogue.agent import opening
 from handrail.dialogue.events import CustomerSaid, Press
 from handrail.dialogue.view import View
+from handrail.running.intake import fit_for_the_log
 from handrail.storage import log
 from handrail.storage.database import Database
 from handrail.storage.log import Entry
@@ -27,15 +28,19 @@ def check_message(text: str, client_id: str) -> str:
     text = text.replace("\r\n", "\n").strip()
     if not text:
         raise Refused("The message is empty.")
-    if len(text) > MESSAGE_LIMIT:
-        raise Refused(f"The message is too long. The limit is {MESSAGE_LIMIT:,} characters.")
     if not (0 < len(client_id) <= CLIENT_ID_LIMIT and client_id.isprintable()):
         raise Refused(f"A message needs an id of 1 to {CLIENT_ID_LIMIT} printable characters.")
+    _check_text(text)
+    return text
+
+
+def _check_text(text: str) -> None:
+    if len(text) > MESSAGE_LIMIT:
+        raise Refused(f"The message is too long. The limit is {MESSAGE_LIMIT:,} characters.")
     try:
         text.encode()
     except UnicodeEncodeError:
         raise Refused("The message holds a broken character. Please type it again.") from None
-    return text
 
 
 class Conversations:
@@ -51,20 +56,24 @@ class Conversations:
         client_id: str,
         seen: int,
         press: Press | None = None,
+        filled: Mapping[str, str] | None = None,
     ) -> None:
         """Returns once the message is committed. The agent answers in the background."""
         if store_id not in self._stores:
             raise Refused("There is no such store.")
         service = self._stores[store_id].service
         text = check_message(text, client_id)
-        said = CustomerSaid(text=text, client_id=client_id, seen=max(seen, 0), press=press)
+        filled = dict(filled or {})
+        for typed in filled.values():
+            _check_text(typed)
+        said = CustomerSaid(text=text, client_id=client_id, seen=0, press=press, filled=filled)
 
         def decide(view: View) -> Decision:
             first = [] if view.seq else opening(service, conversation)
             # Nobody has seen, or said yes to, a read-back that does not exist yet.
-            last = view.seq + len(first)
-            honest = said if said.seen <= last else said.model_copy(update={"seen": last})
-            return Decision([*first, honest])
+            shown = min(max(seen, 0), view.seq + len(first))
+            message = fit_for_the_log(service, view, said.model_copy(update={"seen": shown}))
+            return Decision([*first, message])
 
         await self._journal.append(conversation, decide, store=store_id, once=said)
 
