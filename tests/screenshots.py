@@ -62,6 +62,7 @@ def take_pictures(browser, server, folder):
 
 
 def main(folder):
+    expect.set_options(timeout=30_000)
     with TemporaryDirectory() as data, sync_playwright() as playwright:
         store = load_store("outdoor", Path(data))
         store.prepare_reader()

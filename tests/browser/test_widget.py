@@ -78,6 +78,17 @@ def test_nothing_happens_before_the_click_and_the_token_stays_out_of_urls(new_pa
     expect(said(open_chat(page, shop))).to_have_text(["remember me"])
 
 
+def test_the_box_takes_no_text_until_it_can_send_it(new_page, shop):
+    page, held = new_page(), []
+    page.route("**/chat.js*", lambda route: held.append(route))
+    with page.expect_request("**/chat.js*"):
+        chat = open_chat(page, shop)
+    expect(message_box(chat)).to_be_disabled()
+    held[0].continue_()
+    say(chat, "at once")
+    expect(said(chat)).to_have_text(["at once"])
+
+
 def test_it_works_with_storage_blocked(new_page, shop):
     page = new_page()
     page.add_init_script(
@@ -199,6 +210,7 @@ def test_on_a_phone_it_fills_the_screen_and_closes_back_to_the_launcher(new_page
 def test_escape_closes_it_and_keeps_the_draft(new_page, shop):
     page = new_page()
     chat = greeted(open_chat(page, shop))
+    expect(message_box(chat)).to_be_focused()
     page.keyboard.type("half a thought")
     page.keyboard.press("Escape")
     expect(page.locator("iframe")).to_be_hidden()

@@ -23,11 +23,10 @@ addEventListener("message", ({ source, origin, data, ports }) => {
   const expected = chat.dataset.shopOrigin.replace(/^file:.*/, "null");
   if (token || source !== parent || origin !== expected || !data?.token) return;
   [token, shop] = [data.token, ports[0]];
-  shop.onmessage = () => {
-    follow();
-    takeFocus(hasMouse);
-  };
+  shop.onmessage = opened;
+  for (const control of box.form.elements) control.disabled = false;
   shop.postMessage("ready");
+  htmx.process(chat); // htmx starts on a timer, which may not have run yet.
   htmx.trigger(chat, "introduced");
 });
 if (parent === window) connection.textContent = "Open this chat from the store’s website.";
@@ -36,6 +35,15 @@ document.getElementById("close").addEventListener("click", () => shop?.postMessa
 addEventListener("keydown", (event) => {
   if (event.key === "Escape" && !event.isComposing) shop?.postMessage("close");
 });
+
+// The shop's message and the frame's focus arrive in either order, and both before it is drawn.
+function opened() {
+  requestAnimationFrame(() => {
+    follow();
+    if (document.activeElement === document.body) takeFocus(hasMouse);
+  });
+}
+addEventListener("focus", opened);
 
 // On a touch screen, focusing the box would raise the keyboard over the answer.
 function takeFocus(inBox) {
