@@ -25,7 +25,8 @@ _ALLOWED = _AGREEING | frozenset(f"{_COURTESY} {_GLUE}".split())
 # Sayings that agree, although their words could do otherwise apart.
 _SAYINGS = re.compile(
     r"\b(?:go (?:right )?ahead|go for it|go on|carry on|(?<!i )do (?:it|that|so)|please do"
-    r"|(?:works|sounds|thats|that is) (?:much )?better|of course|sure thing|spot on|uh huh|by all means|(?:got|nailed) it|(?:thats|that is) it"
+    r"|(?:works|sounds|thats|that is) (?:much )?better"
+    r"|of course|sure thing|spot on|uh huh|by all means|(?:got|nailed) it|(?:thats|that is) it"
     r"|(?:thats|that is) the one|(?:that will|thatll) do"
     r"|(?:is|thats|was)(?: exactly| just)? what i (?:want|wanted|need|said|asked for|meant))\b"
 )

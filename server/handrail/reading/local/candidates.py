@@ -13,10 +13,11 @@ from handrail.reading.local.text import fold, split_clauses, words
 
 # A mention's score is in log odds against another's.
 RULED_OUT, NO_VALUE, DOUBTED = -12.0, -7.0, -3.5
-PREFERRED, NAMED, LATER_MESSAGE = 4.0, 4.0, 12.0
+PREFERRED, NAMED, LATER_MESSAGE = 4.0, 4.0, 18.0
 _MARK = "\ufffc"
 _LINK = (
-    r"(?:\s+(?:is|was|it|the|my|order|number|no|e-?mail|address|one|to|be|use|under|for))*[\s#]*$"
+    r"(?:\s+(?:is|was|it|the|my|order|number|no|e-?mail|address|one|to|be|use|under|for))*"
+    r"[\s#]*$"
 )
 _DENIED_BEFORE = re.compile(
     rf"(?:(?!no\b)(?:{NEGATOR.pattern})|\b(?:ignore|disregard|old|previous|former"
@@ -31,7 +32,8 @@ _PREFERRED = re.compile(
     r"\b(?:meant?|should (?:be|have)|actually|correct|right|new|current|now|use|try|make (?:it|that)"
     r"|used|ordered|rather|sorry|oops|it'?s|it is)\b"
 )
-_OTHER_THINGS = (
+_BARE_NUMBER = re.compile(r"\+?\d{5,}")
+_OTHER_NUMBERS = (
     "phone number",
     "mobile number",
     "call me",
@@ -55,28 +57,30 @@ class Candidates:
         mentioning = [found for said in question.said if (found := [*_mentions(fold(said), keys)])]
         for position, mentions in enumerate(mentioning):
             for key, before, after in mentions:
-                score = self._score(before, after, subject, numeric="@" not in key)
+                score = self._score(key, before, after, subject)
                 scores[key] = score if score < 0 else score + position * LATER_MESSAGE
         shares = softmax(np.array([*scores.values(), NO_VALUE]))
         return dict(zip([*scores, NONE], shares.tolist(), strict=True))
 
-    def _score(self, before: str, after: str, subject: str, numeric: bool) -> float:
+    def _score(self, key: str, before: str, after: str, subject: str) -> float:
         if _DENIED_BEFORE.search(before) or _DENIED_AFTER.search(after):
             return RULED_OUT
-        preferred = _PREFERRED.search(before) or after.strip().startswith("instead")
         if re.search(rf"\bwrong{_LINK}", before):
             return DOUBTED
+        preferred = _PREFERRED.search(before) or after.strip().startswith("instead")
         score = PREFERRED if preferred else 0.0
-        # Words that stand before another value, such as "order" in "order 123 (a@b.c)", name that.
-        nearest = re.split(r"\S*[\d@]\S*", before)[-1]
+        # Words that stand before another value, as in "order 123 (a@b.c)", name that one.
+        nearest = re.split(r"[\d@]\S*", before)[-1]
         naming = words(after if re.match(r"\s*is (?:my|the)\b", after) else nearest)[-4:]
-        # Only numbers look alike, and "tracking for 123" does not say what 123 is.
-        if not (numeric and naming and subject) or naming[-1] in ("for", "of", "about"):
+        # An email can be nothing else, and "tracking for 123" does not say what 123 is.
+        if "@" in key or not (naming and subject) or naming[-1] in ("for", "of", "about"):
             return score
         context, own = self._embed(" ".join(naming)), self._embed(subject)
-        others = [self._embed(thing) for thing in _OTHER_THINGS]
-        rival = max(float(context @ other) for other in others if other @ own < 0.6)
         fit = float(context @ own)
+        if not _BARE_NUMBER.fullmatch(key):
+            return score + 3 * NAMED * max(fit - 0.2, 0)
+        others = [self._embed(thing) for thing in _OTHER_NUMBERS]
+        rival = max(float(context @ other) for other in others if other @ own < 0.6)
         if rival > max(0.5, fit + 0.15):
             return RULED_OUT
         return score + NAMED * (fit > max(0.4, rival))

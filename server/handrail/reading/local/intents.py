@@ -13,7 +13,7 @@ from handrail.dialogue.questions import NONE, Question
 from handrail.reading.local.bank import all_as, bank, small_talk
 from handrail.reading.local.classifier import Classifier, Group, Probabilities, softmax
 from handrail.reading.local.encoder import Encoder
-from handrail.reading.local.text import tidy, words
+from handrail.reading.local.text import clauses, tidy, words
 from handrail.service.slots import Option
 
 BALANCE = 0.15
@@ -22,6 +22,7 @@ FAMILIAR_ABOVE, FAMILIAR_SLOPE = 0.62, 15
 """A message is familiar from this share of the score that the examples usually get."""
 TOPIC_CLAIMED, SMALL_TALK_CLAIMED = 0.04, 0.4
 """A group is the store's own business once this share of an intent's examples falls in it."""
+_SMALL_TALK = ""
 
 
 class Intents:
@@ -31,7 +32,7 @@ class Intents:
             for option in options
             if option.key != NONE
         ]
-        self._which = None
+        self._has_intents = any(group.texts for group in own)
         if own := [group for group in own if group.texts]:
             self._which = Classifier(encoder, own, NONE)
             self._whether = Classifier(encoder, [*own, *_foreign(encoder, own)], NONE)
@@ -40,13 +41,20 @@ class Intents:
 
     def __call__(self, question: Question) -> Probabilities:
         text = tidy("\n".join(question.said))
-        if not self._which or not words(text):
+        if not self._has_intents or not words(text):
             return {NONE: 1.0}
+        parts = clauses(text)
+        gist = [part for part in parts if self._whether.read(part).get(_SMALL_TALK, 0) < 0.8]
+        texts = [text, ", ".join(gist)] if 0 < len(gist) < len(parts) else [text]
+        return min(map(self._read, texts), key=lambda reading: reading[NONE])
+
+    def _read(self, text: str) -> Probabilities:
         scores = self._which.scores(text) * self._weights
         excess = scores.max() / max(self._which.usual_score, 0.1) - FAMILIAR_ABOVE
         # An unfamiliar wording is a reason to ask, so by itself it takes away half at most.
         familiar = 0.5 + 0.5 / (1 + np.exp(-FAMILIAR_SLOPE * excess))
-        in_scope = float(familiar) * max(1 - self._whether.read(text)[NONE], 0)
+        whether = self._whether.read(text)
+        in_scope = float(familiar) * max(1 - whether[NONE] - whether.get(_SMALL_TALK, 0), 0)
         shares = in_scope * softmax(scores * self._which.sharpness)
         keys = [group.answer for group in self._which.groups]
         return dict(zip(keys, shares.tolist(), strict=True)) | {NONE: 1 - in_scope}
@@ -56,7 +64,7 @@ def _foreign(encoder: Encoder, intents: Sequence[Group]) -> list[Group]:
     """The groups of the bank that none of a store's intents lays claim to."""
     for_staff = [bank("escalation")[name] for name in ("request", "legal", "payment_issue")]
     topics = [*all_as(NONE, "topics"), *(Group(NONE, group.texts) for group in for_staff)]
-    groups = [*topics, *small_talk()]
+    groups = [*topics, *(Group(_SMALL_TALK, group.texts) for group in small_talk())]
     # Each answers with its own number, to be told from the rest.
     sorter = Classifier(encoder, [Group(str(n), g.texts) for n, g in enumerate(groups)], NONE)
     claims = np.zeros(len(groups))
@@ -67,5 +75,5 @@ def _foreign(encoder: Encoder, intents: Sequence[Group]) -> list[Group]:
     return [
         group
         for group, claim in zip(groups, claims, strict=True)
-        if claim < (TOPIC_CLAIMED if group in topics else SMALL_TALK_CLAIMED)
+        if claim < (TOPIC_CLAIMED if group.answer == NONE else SMALL_TALK_CLAIMED)
     ]

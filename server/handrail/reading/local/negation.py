@@ -3,8 +3,9 @@
 import re
 
 NEGATOR = re.compile(
-    r"\b(?:not|no longer|no|never|nothing|neither|nor|without|cannot|instead of|rather than|other than"
-    r"|anything but|except|(?:is|was|are|were|do|does|did|has|have|wo|ca|ai|would|could)n'?t)\b"
+    r"\b(?:not|no longer|no|never|nothing|neither|nor|without|cannot|instead of|rather than"
+    r"|other than|anything but|except"
+    r"|(?:is|was|are|were|do|does|did|has|have|wo|ca|ai|would|could)n'?t)\b"
 )
 _SET_ASIDE = re.compile(rf"{NEGATOR.pattern}|\bfrom(?= (?:\S+ ){{1,3}}to\b)")
 _SCOPE_END = re.compile(

@@ -13,8 +13,8 @@ from handrail.reading.local.text import clauses, tidy
 from handrail.service.slots import Option
 
 FEW_EXAMPLES = 8
-DENIED_ABOVE = 0.6
-"""How like one of an option's examples the negated words must be, to rule the option out."""
+DENIED_ABOVE, NAMED_ABOVE = 0.6, 0.9
+"""How like one of an option's examples the negated words, or their first, must be to deny it."""
 _SECOND_THOUGHT = re.compile(r"\b(?:wait|sorry|actually|i meant?|scratch that|make that)\b")
 _AS_IT_IS = re.compile(
     r"\b(?:picked|chose|selected|paid for|went with|currently|at the moment|right now|originally"
@@ -86,15 +86,23 @@ class Options:
         before, covered, after = split
         if not covered:
             return [before, *self._without_denial(after, denied)]
-        key = _top(self._classifier.read(covered))
-        if key == NONE:
-            return [clause]
-        vector = self._encoder.embed(covered)
-        as_denial = (self._affirmed[key] @ vector).max()
-        if as_denial <= (self._negated @ vector).max() or as_denial < DENIED_ABOVE:
-            return [clause]
-        denied.add(key)
-        return [before, *self._without_denial(after, denied)]
+        found = covered.split()
+        # The negation may reach only a word or two, as in "not overnight express please".
+        for size in sorted({min(n, len(found)) for n in (1, 2, len(found))}):
+            bar = DENIED_ABOVE if size == len(found) else NAMED_ABOVE
+            if key := self._denied_by(" ".join(found[:size]), bar):
+                denied.add(key)
+                rest = re.sub(r"^n?or\b", "not", " ".join([*found[size:], after]).strip())
+                return [before, *self._without_denial(rest, denied)]
+        return [clause]
+
+    def _denied_by(self, negated: str, bar: float) -> str | None:
+        vector = self._encoder.embed(negated)
+        fits = {key: float((rows @ vector).max()) for key, rows in self._affirmed.items()}
+        key = _top(fits)
+        if fits[key] <= max(bar, (self._negated @ vector).max()):
+            return None
+        return key if _top(self._classifier.read(negated)) == key else None
 
 
 def _still_standing(parts: list[str]) -> list[str]:

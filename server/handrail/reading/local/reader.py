@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
 from pathlib import Path
 
-from handrail.dialogue.questions import Answer, Question, QuestionKind, Utterance
+from handrail.dialogue.questions import Answer, Question, QuestionKind, ReaderError, Utterance
 from handrail.reading.local.candidates import Candidates
 from handrail.reading.local.classifier import Probabilities
 from handrail.reading.local.encoder import Encoder, load_encoder
@@ -25,6 +25,9 @@ _THREADS = ThreadPoolExecutor(2, "local-reader")
 
 
 class LocalReader:
+    cannot_answer = frozenset({"step"})
+    """Judging a written procedure takes a reader that follows instructions."""
+
     def __init__(self, model_folder: Path | str | None = None) -> None:
         self._folder = Path(model_folder) if model_folder else None
         self._encoder: Encoder | None = None
@@ -33,7 +36,8 @@ class LocalReader:
     def prepare(self, questions: Sequence[Question]) -> None:
         self._load()
         for question in questions:
-            self._answerer(question)
+            if question.kind not in self.cannot_answer:
+                self._answerer(question)
 
     async def read(
         self, transcript: Sequence[Utterance], questions: Sequence[Question]
@@ -68,9 +72,10 @@ def _learn(encoder: Encoder, kind: QuestionKind, options: tuple[Option, ...]) ->
             return Triggers(encoder, kind)
         case "move":
             return Moves(encoder)
-        case "confirm" | "yes_no" | "more":
+        case "confirm" | "yes_no" | "fixed" | "more":
             return Replies(encoder, kind)
         case "candidate":
             return Candidates(encoder)
         case "record":
             return Records(encoder)
+    raise ReaderError(f"The local reader cannot answer a {kind} question. Use a hosted reader.")

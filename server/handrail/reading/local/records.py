@@ -31,7 +31,9 @@ _FILLER = frozenset(
 class Records:
     def __init__(self, encoder: Encoder) -> None:
         self._embed = encoder.embed
-        self._synonyms = [set(names) for names in read_examples("things")["same"]]
+        things = read_examples("things")
+        self._synonyms = [set(names) for names in things["same"]]
+        self._kinds = things["kinds"]
 
     def __call__(self, question: Question) -> Probabilities:
         names = {o.key: tidy(o.label) for o in question.options if o.key != NONE}
@@ -62,7 +64,8 @@ class Records:
         def match(phrase: str) -> float:
             if _spelt_alike(phrase, name):
                 return WHOLE_NAME
-            if any(_spelt_alike(phrase, word) for word in own):
+            members = self._kinds.get(phrase, ())
+            if any(_spelt_alike(phrase, word) or word in members for word in own):
                 return WORD_OF_NAME
             if phrase in synonyms:
                 return OTHER_NAME

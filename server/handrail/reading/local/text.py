@@ -6,7 +6,9 @@ from collections.abc import Iterable
 
 PIECE_LIMIT = 12
 _PLAINER = str.maketrans({"\u2019": "'", "\U0001f44d": " yes "})
-_VALUE = re.compile(r"(?<!\S)\S+@\S+\.\w+|https?://\S+|#?\b(?:[a-z]{1,3}-?)?\d(?:[ -]?\d){4,}\b")
+_VALUE = re.compile(
+    r"(?<![\w.+-])[\w.+-]+@[\w.-]+\.\w+|https?://\S+|#?\b(?:[a-z]{1,3}-?)?\d(?:[ -]?\d){4,}\b"
+)
 _SENTENCE_END = re.compile(r"(?<=[.!?;])\s+|\n+")
 _CLAUSE_END = re.compile(
     r"(?<=[.!?;,:])\s+|(?<=[a-z],)(?=[a-z])|\n+|\s[-\u2013]+\s|\u2014"
