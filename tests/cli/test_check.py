@@ -8,7 +8,7 @@ from support.store_files import edit
 
 def test_a_sound_store_is_summed_up():
     result = CliRunner().invoke(main, ["check", "outdoor"])
-    assert result.exit_code == 0
+    assert (result.exit_code, result.stderr) == (0, "")
     assert "no problems found" in result.stdout
     assert "Changes   refund, store-credit, change-speed" in result.stdout
 
@@ -24,6 +24,24 @@ def test_problems_of_every_level_are_reported_in_one_run(outdoor_copy):
     assert heading == "Error: 4 problems:"
     keys = [line.removeprefix(f"{file}: ").partition(":")[0] for line in lines]
     assert keys == ["currency", "plugins.refunds.window", "lines.greting", "reader"]
+
+
+def test_a_policy_that_the_reader_cannot_judge_is_warned_of(install_plugin, tmp_path):
+    source = """
+        from handrail import *
+
+        step = Choose([Rule(Say("hello"))], policy="Greet the polite.", otherwise="goodbye")
+        intent = Intent("greet", "Greet", description="Greet.", examples=["hi"], procedure=[step])
+
+        @hookimpl
+        def handrail_service():
+            return Provider(lambda setup: Service(intents=[intent]))
+    """
+    install_plugin("manners", source)
+    (tmp_path / "store.toml").write_text('name = "Shop"\n[plugins.manners]')
+    result = CliRunner().invoke(main, ["check", str(tmp_path)])
+    assert result.exit_code == 0
+    assert result.stderr.startswith("Warning: intent 'greet': the local reader cannot judge")
 
 
 def test_the_printed_lines_can_be_pasted_into_a_store_and_edited(outdoor_copy):

@@ -55,7 +55,7 @@ def test_every_public_name_is_documented(module):
     assert undocumented(module.__all__, PLUGINS) == []
 
 
-@pytest.mark.parametrize("name", handrail.__all__)
+@pytest.mark.parametrize("name", sorted(set(handrail.__all__) - {"hookimpl", "SetupError"}))
 def test_every_field_and_method_is_documented(name):
     thing = getattr(handrail, name)
     if dataclasses.is_dataclass(thing):
@@ -63,7 +63,7 @@ def test_every_field_and_method_is_documented(name):
     elif getattr(thing, "_is_protocol", False):
         members = [each for each in (*vars(thing), *thing.__annotations__) if each[0] != "_"]
     else:
-        members = list(getattr(thing, "model_fields", ()))
+        members = list(thing.model_fields)
     rows = "\n".join(re.findall(rf"^\| `{name}`.*", PLUGINS, re.M))
     assert undocumented(members, section(PLUGINS, f"`{name}`") or rows) == []
 

@@ -2,7 +2,21 @@ from dataclasses import replace
 
 import pytest
 
-from handrail import Choose, Intent, Option, Result, Rule, Say, Service, Slot, Tool, Use, Verdict
+from handrail import (
+    Choose,
+    Intent,
+    Option,
+    Result,
+    Rule,
+    Say,
+    Service,
+    Slot,
+    Together,
+    Tool,
+    Try,
+    Use,
+    Verdict,
+)
 from handrail.service.combining import combine
 from handrail.service.problems import DefinitionError
 
@@ -56,6 +70,12 @@ def problems_in(*services, **options):
         (step(Choose([Rule(Use("pays"))])), "intent 'buy'", "unknown tool"),
         (step(Choose([Rule(Use("pay"), needs=["cod"])])), "intent 'buy'", "Did you mean 'code'?"),
         (step(Choose([Rule(Use("pay"), when=bool)])), "intent 'buy'", "Give it `otherwise`"),
+        (step(Use("pay", values={"pin": "1"})), "intent 'buy'", "unknown slot 'pin'"),
+        (step(Use("pay", needs=[])), "intent 'buy'", "leaves out 'code', which pay claims"),
+        (step(Together([Say("pay")])), "intent 'buy'", "holds changes only"),
+        (step(Try([])), "intent 'buy'", "has no fixes"),
+        (slot(date="soon"), "slot 'extra'", "Use one of: future, past"),
+        (tool(skip_if_missing=True), "tool 'pay'", "a change may not be skippable"),
         (intent(procedure=[]), "intent 'buy'", "no procedure"),
         (intent(examples=[]), "intent 'buy'", "no examples"),
         (intent(label=" "), "intent 'buy'", "blank label"),

@@ -1,10 +1,14 @@
 """`handrail check`"""
 
 import json
+from collections.abc import Iterator
 
 import click
 
-from handrail.desk.stores import load_store
+from handrail.desk.stores import Store, load_store
+from handrail.dialogue.questions import can_answer
+from handrail.service.problems import Problem
+from handrail.service.steps import Choose, walk
 
 
 @click.command("check")
@@ -18,6 +22,8 @@ def command(store: str, lines: bool) -> None:
     """
     loaded = load_store(store, data=None)
     settings, service = loaded.settings, loaded.service
+    for warning in _warnings(loaded):
+        click.echo(f"Warning: {warning}", err=True)
     if lines:
         click.echo("[lines]")
         for name, template in service.lines.items():
@@ -33,6 +39,19 @@ def command(store: str, lines: bool) -> None:
     }
     for heading, names in rows.items():
         click.echo(f"  {heading:<10}{', '.join(names) or 'none'}")
+
+
+def _warnings(store: Store) -> Iterator[Problem]:
+    if can_answer(store.reader, "step"):
+        return
+    for name, intent in store.service.intents.items():
+        if any(isinstance(step, Choose) and step.policy for step in walk(intent.procedure)):
+            yield Problem(
+                f"intent {name!r}",
+                f"the {store.settings.reader} reader cannot judge its written policy, "
+                "so those chats will go to staff",
+                "Decide by rules, or use another reader.",
+            )
 
 
 def _quoted(text: str) -> str:
