@@ -11,8 +11,8 @@ from support.inbox import (
     ROBIN,
     SAM,
     Customer,
+    module_server,
     sign_in,
-    staffed_server,
     wait_until_live,
 )
 
@@ -32,10 +32,7 @@ LIVE_AND_FRESH = """async () => {
 }"""
 
 
-@pytest.fixture(scope="module")
-def server(tmp_path_factory):
-    with staffed_server(tmp_path_factory.mktemp("desk")) as server:
-        yield server
+server = module_server
 
 
 @pytest.fixture

@@ -13,17 +13,14 @@ from support.inbox import (
     StaffClient,
     csrf_in,
     hire,
-    staffed_server,
+    module_server,
 )
 from support.server import LiveServer
 
 OTHER_ORIGIN = "http://127.0.0.1:1"
 
 
-@pytest.fixture(scope="module")
-def server(tmp_path_factory):
-    with staffed_server(tmp_path_factory.mktemp("desk")) as server:
-        yield server
+server = module_server
 
 
 @pytest.fixture

@@ -1,10 +1,12 @@
 import re
+from types import SimpleNamespace
 from typing import get_args
 
 import pytest
 from markupsafe import Markup
 
-from handrail.dialogue.events import CallStatus
+from handrail import Field, Slot
+from handrail.dialogue.events import CallFinished, CallStarted, CallStatus, Receipt, Source
 from handrail.http.inbox import words
 from handrail.service.steps import HandoffReason
 from support.inbox import (
@@ -17,14 +19,10 @@ from support.inbox import (
     UNCLEAR,
     Customer,
     StaffClient,
-    staffed_server,
+    module_server,
 )
 
-
-@pytest.fixture(scope="module")
-def server(tmp_path_factory):
-    with staffed_server(tmp_path_factory.mktemp("desk")) as server:
-        yield server
+server = module_server
 
 
 @pytest.fixture(scope="module")
@@ -46,6 +44,22 @@ def read(server):
 def test_every_reason_and_receipt_has_plain_words():
     assert set(words.REASONS) == set(get_args(HandoffReason))
     assert set(words.RECEIPTS) == set(get_args(CallStatus))
+    assert set(words.SOURCES) >= set(get_args(Source))
+
+
+def test_a_policy_check_does_not_read_as_a_change_made():
+    call = CallStarted(step="1", tool="refund", values={}, key="k", probe=True)
+    receipt = Receipt(id="r", started="2026-01-01T00:00Z", milliseconds=1, status="ok")
+    label, _ = words.outcome(call, CallFinished(key="k", tool="refund", receipt=receipt))
+    assert (words.call_title(call), label) == ("Policy check: refund", "Would be allowed")
+
+
+def test_the_secret_fields_of_a_form_are_left_out():
+    fields = [Field("city", "City"), Field("code", "Code", secret=True)]
+    service = SimpleNamespace(intents={}, slots={"proof": Slot("proof", "proof", form=fields)})
+    call = CallStarted(step="1", tool="t", values={"proof": {"city": "Oslo", "code": "1"}}, key="k")
+    assert words.Names(service).given(call) == [("Proof", "Oslo")]
+    assert words.Names(None).given(call) == [("Proof", "Hidden")]
 
 
 def test_a_refund_that_needs_approval_is_summed_up(server, read):

@@ -7,13 +7,9 @@ from websockets.exceptions import ConnectionClosed
 
 from handrail.http.inbox.live import OUT_OF_DATE
 from handrail.storage.database import Database, StorageError
-from support.inbox import BOOTS, PERSON, SAM, Customer, StaffClient, staffed_server
+from support.inbox import BOOTS, PERSON, SAM, Customer, StaffClient, module_server
 
-
-@pytest.fixture(scope="module")
-def server(tmp_path_factory):
-    with staffed_server(tmp_path_factory.mktemp("desk")) as server:
-        yield server
+server = module_server
 
 
 @pytest.fixture(scope="module")

@@ -4,8 +4,11 @@ import re
 import uuid
 from contextlib import contextmanager
 from functools import cached_property
+from unittest.mock import patch
 
 import httpx2
+import pytest
+from argon2 import PasswordHasher, profiles
 from websockets.sync.client import connect
 
 from handrail.desk.conversations import conversation_id
@@ -35,8 +38,16 @@ SCRIPT = {
 @contextmanager
 def staffed_server(data):
     store = load_store("outdoor", data, reader=ScriptedReader(SCRIPT))
-    with LiveServer(data, [store], demo=True) as server:
+    # Argon2 at full cost would take most of these tests' time. The desk's own tests pay it.
+    cheap = patch("handrail.desk.staff._hasher", PasswordHasher.from_parameters(profiles.CHEAPEST))
+    with cheap, LiveServer(data, [store], demo=True) as server:
         server.staff = {email: hire(server, email) for email in (ROBIN, SAM)}
+        yield server
+
+
+@pytest.fixture(scope="module")
+def module_server(tmp_path_factory):
+    with staffed_server(tmp_path_factory.mktemp("desk")) as server:
         yield server
 
 

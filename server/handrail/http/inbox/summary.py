@@ -21,7 +21,7 @@ class Want:
 @dataclass
 class Collected:
     label: str
-    source: Literal["typed", "button", "checked", "tool", "doubted", "rejected"]
+    source: e.Source | Literal["doubted", "rejected"]
     seq: int | None
     """The line of the transcript that it came from."""
     keep: bool = False
@@ -63,7 +63,9 @@ class Summary:
                     odds = read.probabilities
                     self.guesses = [key for key in read.likeliest if odds[key] >= WORTH_GUESSING]
             case e.RequestQueued():
-                self.wants[event.intent] = Want("queued", self._last_words)
+                self.wants[event.intent] = Want(
+                    "queued", [event.words] if event.words else self._last_words
+                )
             case e.RequestStarted():
                 self._start(event)
             case e.RequestEnded():

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from handrail.dialogue.events import CallFinished, CallStarted, CallStatus
 from handrail.service.services import CheckedService
+from handrail.service.slots import base_name
 
 REASONS = {
     "request": ("Asked for a person", "The customer asked to talk to a person."),
@@ -28,6 +29,7 @@ URGENT_REASONS = {"safety", "legal", "payment_issue", "outcome_unknown"}
 SOURCES = {
     "typed": "From what they wrote",
     "button": "From a button they pressed",
+    "form": "From a form they filled in",
     "checked": "They confirmed it",
     "tool": "From a tool",
     "doubted": "Not confirmed yet",
@@ -58,6 +60,19 @@ def plain(name: str) -> str:
     return name.replace("_", " ").replace("-", " ").capitalize()
 
 
+def call_title(call: CallStarted) -> str:
+    return f"Policy check: {plain(call.tool).lower()}" if call.probe else plain(call.tool)
+
+
+def outcome(call: CallStarted, result: CallFinished | None) -> tuple[str, str]:
+    """A label and a tone."""
+    if result is None:
+        return "Running", "plain"
+    if call.probe and result.receipt.status == "ok":
+        return "Would be allowed", "plain"
+    return RECEIPTS[result.receipt.status]
+
+
 class Names:
     """A store's labels. The log outlives plugins and stores, so any name may be unknown."""
 
@@ -69,14 +84,25 @@ class Names:
         return self._intents[name].label if name in self._intents else plain(name)
 
     def slot(self, name: str) -> str:
-        label = self._slots[name].label if name in self._slots else plain(name)
+        label = self._slots[name].label if name in self._slots else plain(name.split("/")[-1])
         return label[:1].upper() + label[1:]
+
+    def given(self, call: CallStarted) -> list[tuple[str, object]]:
+        """A call's values. Of a form, only the fields that are known to be no secret."""
+        rows: list[tuple[str, object]] = []
+        for name, value in call.values.items():
+            if isinstance(value, dict):
+                slot = self._slots.get(base_name(name))
+                fields = [field for field in slot.form if not field.secret] if slot else []
+                value = ", ".join(str(value[f.name]) for f in fields if f.name in value) or "Hidden"
+            rows.append((self.slot(name), value))
+        return rows
 
     def findings(self, call: CallStarted, result: CallFinished | None) -> list[tuple[str, object]]:
         """What a tool reported and, unless it was a look-up that worked, what it was given."""
         rows: list[tuple[str, object]] = []
         if call.changes or result is None or result.receipt.status != "ok":
-            rows += [(self.slot(slot), value) for slot, value in call.values.items()]
+            rows += self.given(call)
         if result:
             rows += [(self.slot(slot), value.label) for slot, value in result.values.items()]
             rows += [(plain(k), fact) for k, fact in result.facts.items() if fact not in (None, "")]

@@ -72,7 +72,7 @@ inbox.addEventListener("htmx:ws:before:message:outgoing", (event) => {
   } else if (acting) {
     event.preventDefault();
   } else if (inbox.dataset.live === "no") {
-    refusal.textContent = "The inbox is not connected, so nothing was done. Try again in a moment.";
+    refusal.textContent = "The inbox was not connected, so nothing was done. Please try again.";
     event.preventDefault();
   } else {
     refusal.textContent = "";
