@@ -1,4 +1,4 @@
-"""Helps customers to sign in."""
+"""Helps customers to sign in, and with a site that misbehaves."""
 
 import tomllib
 from importlib.resources import files
@@ -10,10 +10,12 @@ from handrail import (
     Intent,
     Provider,
     Result,
+    Say,
     Service,
     Setup,
     Slot,
     Tool,
+    Try,
     Use,
     hookimpl,
 )
@@ -35,13 +37,29 @@ LINES = {
         "If there's an account for {{ email }}, I've sent it a link to reset the password. "
         "Check your spam folder if it doesn't turn up."
     ),
+    "site-trouble.sign-in": (
+        "Sorry about that. Please sign out of your account, sign back in, and try again."
+    ),
+    "site-trouble.cookies": (
+        "Next, please clear this site's cookies in your browser's privacy settings, and try again. "
+        "That may close this chat, so try a private window first."
+    ),
 }
 PASSWORD = Intent(
     "password",
     "Reset my password",
     description="Reset a forgotten password, or get back into a locked account.",
+    not_for="Pages that are broken or slow.",
     examples=EXAMPLES["password"],
     procedure=[Use("send-reset")],
+)
+SITE_TROUBLE = Intent(
+    "site-trouble",
+    "Trouble with the site",
+    description="The website, its cart or its search is broken or slow.",
+    not_for="A forgotten password, or a payment that failed.",
+    examples=EXAMPLES["site-trouble"],
+    procedure=[Try([Say("site-trouble.sign-in"), Say("site-trouble.cookies")])],
 )
 
 
@@ -58,7 +76,7 @@ def build(setup: Setup[Any]) -> Service:
         run=send_reset,
         needs=["email"],
     )
-    return Service(intents=[PASSWORD], slots=[EMAIL], tools=[tool], lines=LINES)
+    return Service(intents=[PASSWORD, SITE_TROUBLE], slots=[EMAIL], tools=[tool], lines=LINES)
 
 
 @hookimpl
