@@ -16,8 +16,8 @@ RULED_OUT, NO_VALUE, DOUBTED = -12.0, -7.0, -3.5
 PREFERRED, NAMED, LATER_MESSAGE = 4.0, 4.0, 18.0
 _MARK = "\ufffc"
 _LINK = (
-    r"(?:\s+(?:is|was|it|the|my|order|number|no|e-?mail|address|one|to|be|use|under|for))*"
-    r"[\s#]*$"
+    r"(?:\s+(?:is|was|it|the|my|order|number|no|e-?mail|address|one|to|be|use|under"
+    r"|for))*[\s#]*$"
 )
 _DENIED_BEFORE = re.compile(
     rf"(?:(?!no\b)(?:{NEGATOR.pattern})|\b(?:ignore|disregard|old|previous|former"
@@ -29,8 +29,8 @@ _DENIED_AFTER = re.compile(
     r"|the (?:right )?one)|by mistake)\W*$"
 )
 _PREFERRED = re.compile(
-    r"\b(?:meant?|should (?:be|have)|actually|correct|right|new|current|now|use|try|make (?:it|that)"
-    r"|used|ordered|rather|sorry|oops|it'?s|it is)\b"
+    r"\b(?:meant?|should (?:be|have)|actually|correct|right|new|current|now|use|try"
+    r"|make (?:it|that)|used|ordered|rather|sorry|oops|it'?s|it is)\b"
 )
 _BARE_NUMBER = re.compile(r"\+?\d{5,}")
 _OTHER_NUMBERS = (

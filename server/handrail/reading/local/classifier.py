@@ -5,6 +5,7 @@ and what it would have said of each example without having seen it has a closed 
 calibrated on its own examples at no extra cost.
 """
 
+from bisect import bisect
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -22,6 +23,8 @@ SPELLING_SHARE = 0.35
 FALL_OFF = 1.5
 RIDGE = 0.05
 USUAL_SHARPNESS = 14.0
+EXAMPLE_LIMIT = 3000
+"""For one question. Learning takes memory by the square of the number of examples."""
 
 Probabilities = dict[str, float]
 
@@ -38,17 +41,30 @@ class Group:
         return cls(answer, tuple(dict.fromkeys(filter(None, map(tidy, examples)))))
 
 
+def within_limit(groups: list[Group]) -> list[Group]:
+    """The largest groups thinned evenly, if together they pass the limit."""
+    sizes = np.array([len(group.texts) for group in groups])
+    if sizes.sum() <= EXAMPLE_LIMIT:
+        return groups
+    cap = bisect(range(sizes.max()), EXAMPLE_LIMIT, key=lambda n: np.minimum(sizes, n).sum()) - 1
+    kept = [np.linspace(0, size - 1, min(size, max(cap, 1)), dtype=int) for size in sizes]
+    return [
+        Group(group.answer, tuple(group.texts[at] for at in places))
+        for group, places in zip(groups, kept, strict=True)
+    ]
+
+
 class Classifier:
     def __init__(
         self, encoder: Encoder, groups: Sequence[Group], otherwise: str, bar: float = 0.15
     ) -> None:
         """`otherwise` is the answer for a text that scores under `bar` with every group."""
         self._encoder, self._bar = encoder, bar
-        self.groups = [group for group in groups if group.texts]
-        self._answers = [*(group.answer for group in self.groups), otherwise]
+        groups = [group for group in groups if group.texts]
+        self._answers = [*(group.answer for group in groups), otherwise]
         constants = [METHOD, SPELLING_SHARE, FALL_OFF, RIDGE, USUAL_SHARPNESS, bar]
-        source = [constants, encoder.digest, self._answers, [g.texts for g in self.groups]]
-        self._learned = cached(source, lambda: self._learn(self.groups))
+        source = [constants, encoder.digest, self._answers, [g.texts for g in groups]]
+        self._learned = cached(source, lambda: self._learn(groups))
         self.sharpness = float(self._learned["sharpness"])
         self.usual_score = float(self._learned["usual_score"])
         """The median best score of an example when it is left out."""
@@ -58,7 +74,8 @@ class Classifier:
         return self.scores_of(text, self._encoder.embed(text))
 
     def scores_of(self, text: str, vector: Array) -> Array:
-        return np.asarray(_kernel(self._learned, text, vector) @ self._learned["coefficients"])
+        likeness = _kernel(self._learned, text, vector)
+        return np.asarray(np.einsum("i,ij->j", likeness, self._learned["coefficients"]))
 
     def read(self, text: str) -> Probabilities:
         """The probability of each answer, for a tidied text."""
@@ -99,7 +116,8 @@ def softmax(scores: Array) -> Array:
 
 def _kernel(learned: Arrays, text: str, vector: Array) -> Array:
     """How like each example a text is, from 0 to 1."""
-    cosines = learned["vectors"] @ vector
+    # Not `@`, for which BLAS wakes threads that then spin on every core.
+    cosines = np.einsum("ij,j->i", learned["vectors"], vector)
     meaning = cosines * np.exp(FALL_OFF * (cosines - 1))
     wording = spelling.likeness(learned, len(cosines), text)
     return np.asarray((1 - SPELLING_SHARE) * meaning + SPELLING_SHARE * wording, np.float32)

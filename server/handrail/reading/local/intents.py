@@ -11,7 +11,13 @@ import numpy as np
 
 from handrail.dialogue.questions import NONE, Question
 from handrail.reading.local.bank import all_as, bank, small_talk
-from handrail.reading.local.classifier import Classifier, Group, Probabilities, softmax
+from handrail.reading.local.classifier import (
+    Classifier,
+    Group,
+    Probabilities,
+    softmax,
+    within_limit,
+)
 from handrail.reading.local.encoder import Encoder
 from handrail.reading.local.text import clauses, tidy, words
 from handrail.service.slots import Option
@@ -32,8 +38,9 @@ class Intents:
             for option in options
             if option.key != NONE
         ]
-        self._has_intents = any(group.texts for group in own)
-        if own := [group for group in own if group.texts]:
+        own = within_limit([group for group in own if group.texts])
+        self._keys = [group.answer for group in own]
+        if own:
             self._which = Classifier(encoder, own, NONE)
             self._whether = Classifier(encoder, [*own, *_foreign(encoder, own)], NONE)
             sizes = np.array([len(group.texts) for group in own])
@@ -41,12 +48,16 @@ class Intents:
 
     def __call__(self, question: Question) -> Probabilities:
         text = tidy("\n".join(question.said))
-        if not self._has_intents or not words(text):
+        if not self._keys or not words(text):
             return {NONE: 1.0}
+        whole = self._read(text)
+        # Greetings and contact details dilute a request. Without them it may be surer, not other.
         parts = clauses(text)
         gist = [part for part in parts if self._whether.read(part).get(_SMALL_TALK, 0) < 0.8]
-        texts = [text, ", ".join(gist)] if 0 < len(gist) < len(parts) else [text]
-        return min(map(self._read, texts), key=lambda reading: reading[NONE])
+        if not 0 < len(gist) < len(parts):
+            return whole
+        likeliest = max(self._keys, key=whole.__getitem__)
+        return max(whole, self._read(", ".join(gist)), key=lambda reading: reading[likeliest])
 
     def _read(self, text: str) -> Probabilities:
         scores = self._which.scores(text) * self._weights
@@ -56,8 +67,7 @@ class Intents:
         whether = self._whether.read(text)
         in_scope = float(familiar) * max(1 - whether[NONE] - whether.get(_SMALL_TALK, 0), 0)
         shares = in_scope * softmax(scores * self._which.sharpness)
-        keys = [group.answer for group in self._which.groups]
-        return dict(zip(keys, shares.tolist(), strict=True)) | {NONE: 1 - in_scope}
+        return dict(zip(self._keys, shares.tolist(), strict=True)) | {NONE: 1 - in_scope}
 
 
 def _foreign(encoder: Encoder, intents: Sequence[Group]) -> list[Group]:

@@ -1,5 +1,6 @@
 """Finds the model: in the folder that the user names, or downloaded once."""
 
+import logging
 import os
 import sys
 from pathlib import Path
@@ -38,6 +39,9 @@ def _download(folder: Path) -> None:
     from tqdm import tqdm
 
     print(f"Downloading the local reader's model, {REPOSITORY} (23 MB).", file=sys.stderr)
+    hub_log = logging.getLogger("huggingface_hub")
+    level = hub_log.level
+    hub_log.setLevel(logging.ERROR)  # It warns of each retry; one message at the end says it all.
     try:
         for name in (TOKENIZER, NETWORK):
             hf_hub_download(REPOSITORY, name, local_dir=folder, tqdm_class=tqdm)
@@ -46,3 +50,5 @@ def _download(folder: Path) -> None:
             f"The local reader's model could not be downloaded to {folder} "
             f"({type(error).__name__}). Check the connection and start again, or {REMEDY}"
         ) from error
+    finally:
+        hub_log.setLevel(level)

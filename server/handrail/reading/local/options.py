@@ -6,7 +6,7 @@ from statistics import fmean
 
 from handrail.dialogue.questions import NONE, Question
 from handrail.reading.local.bank import bank
-from handrail.reading.local.classifier import Classifier, Group, Probabilities
+from handrail.reading.local.classifier import Classifier, Group, Probabilities, within_limit
 from handrail.reading.local.encoder import Encoder
 from handrail.reading.local.negation import NEGATOR, split_denial
 from handrail.reading.local.text import clauses, tidy
@@ -15,6 +15,7 @@ from handrail.service.slots import Option
 FEW_EXAMPLES = 8
 DENIED_ABOVE, NAMED_ABOVE = 0.6, 0.9
 """How like one of an option's examples the negated words, or their first, must be to deny it."""
+_UNABLE = re.compile(r"\b(?:wo|ca)n'?t (?!need|want|be needing|afford)")
 _SECOND_THOUGHT = re.compile(r"\b(?:wait|sorry|actually|i meant?|scratch that|make that)\b")
 _AS_IT_IS = re.compile(
     r"\b(?:picked|chose|selected|paid for|went with|currently|at the moment|right now|originally"
@@ -32,7 +33,7 @@ _FRAMES = (
 class Options:
     def __init__(self, encoder: Encoder, options: Sequence[Option]) -> None:
         self._encoder = encoder
-        stated = [Group.of(o.key, _examples(o)) for o in options if o.key != NONE]
+        stated = within_limit([Group.of(o.key, _examples(o)) for o in options if o.key != NONE])
         self._affirmed = {
             group.answer: encoder.embed_examples(
                 [group.answer, *(text for text in group.texts if not NEGATOR.search(text))]
@@ -81,7 +82,7 @@ class Options:
 
     def _without_denial(self, clause: str, denied: set[str]) -> list[str]:
         """Tells a denial ("not damaged") from a statement in the negative ("doesn't fit")."""
-        if not (split := split_denial(clause)):
+        if _UNABLE.search(clause) or not (split := split_denial(clause)):
             return [clause]
         before, covered, after = split
         if not covered:

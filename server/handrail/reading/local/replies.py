@@ -12,6 +12,7 @@ _MEANINGS = {
     "yes_no": {
         "yes": "yes",
         "agrees": "yes",
+        "worked": "yes",
         "no": "no",
         "failed": "no",
         "correction": "no",

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-PIECE_LIMIT = 12
+PIECE_LIMIT = 10
 _PLAINER = str.maketrans({"\u2019": "'", "\U0001f44d": " yes "})
 _VALUE = re.compile(
     r"(?<![\w.+-])[\w.+-]+@[\w.-]+\.\w+|https?://\S+|#?\b(?:[a-z]{1,3}-?)?\d(?:[ -]?\d){4,}\b"
