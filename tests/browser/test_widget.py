@@ -80,8 +80,8 @@ def test_nothing_happens_before_the_click_and_the_token_stays_out_of_urls(new_pa
 
 def test_the_box_takes_no_text_until_it_can_send_it(new_page, shop):
     page, held = new_page(), []
-    page.route("**/chat.js*", lambda route: held.append(route))
-    with page.expect_request("**/chat.js*"):
+    page.route("**/hx-ws.min.js*", lambda route: held.append(route))
+    with page.expect_request("**/hx-ws.min.js*"):
         chat = open_chat(page, shop)
     expect(message_box(chat)).to_be_disabled()
     held[0].continue_()

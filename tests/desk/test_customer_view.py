@@ -16,9 +16,10 @@ READ_BACK = e.Asked(
 
 # One of each kind that a customer sees, with SECRET in every text that they must not.
 VISIBLE = [
-    e.CustomerSaid(text="hello", client_id="1", seen=2, press=e.Press(question=2, value=SECRET)),
+    e.CustomerSaid(text="hello", client_id="1", seen=2, filled={"code": SECRET}),
     e.AgentSaid(text="One moment."),
     READ_BACK,
+    e.Asked(action="ask", text="Code?", fields=(e.FormField(name="a", label="A"),), step=SECRET),
     e.Ended(),
     e.HandedOff(reason="frustration", note=SECRET),
     e.Claimed(staff=7, name="Robin"),

@@ -20,6 +20,8 @@ class Shown:
     text: str = ""
     cards: tuple[Card, ...] = ()
     choices: tuple[e.Choice, ...] = ()
+    fields: tuple[e.FormField, ...] = ()
+    submit: str = ""
     staff_name: str = ""
     client_id: str = ""
 
@@ -48,6 +50,8 @@ def _allowed(seq: int, event: e.Event) -> Shown | None:
             return Shown(seq, "agent", event.text, (event.card,) if event.card else ())
         case e.Asked(action="confirm"):
             return Shown(seq, "read-back", event.text, event.cards, event.choices)
+        case e.Asked() if event.fields:
+            return Shown(seq, "agent", event.text, fields=event.fields, submit=event.submit)
         case e.Asked():
             return Shown(seq, "agent", event.text, event.cards, event.choices)
         case e.StaffSaid():

@@ -19,10 +19,12 @@ from handrail.desk.stores import Store
 from handrail.dialogue.agent import opening
 from handrail.dialogue.events import Event, Press
 from handrail.dialogue.fold import fold
+from handrail.dialogue.forms import SUBMIT
 from handrail.dialogue.view import View
 from handrail.http.frames import Frame, receive_frame, until_closed
 from handrail.http.guards import same_origin
 from handrail.http.templates import render
+from handrail.running.intake import FIELD_LIMIT
 from handrail.storage.log import Entry
 
 Seen = Annotated[int, Field(ge=0)]
@@ -40,6 +42,7 @@ class Message(BaseModel):
     client_id: str = Field(pattern=r"^[A-Za-z0-9_-]{1,64}$")
     seen: Seen
     press: Press | None = None
+    filled: dict[str, str] = {}
 
 
 async def chat_socket(socket: WebSocket) -> None:
@@ -93,7 +96,14 @@ class _Chat:
 
     async def update(self, events: Sequence[tuple[int, Event]], view: View) -> None:
         shown, standing = customer_view.shown(events), customer_view.standing(view)
-        content = render("widget/update.html", shown=shown, standing=standing, whole=not self.sent)
+        content = render(
+            "widget/update.html",
+            shown=shown,
+            standing=standing,
+            whole=not self.sent,
+            field_limit=FIELD_LIMIT,
+            submit_value=SUBMIT,
+        )
         self.sent = events[-1][0] if events else self.sent
         await self.socket.send_json(
             {"content": content, "seq": self.sent, "question": standing.question}
@@ -111,6 +121,7 @@ class _Chat:
                     # Nobody has seen what was never sent, so a yes cannot run ahead of a read-back.
                     seen=min(message.seen, self.sent),
                     press=message.press,
+                    filled=message.filled,
                 )
             except Refused as refusal:
                 await self.socket.send_json({"refused": str(refusal)})

@@ -92,9 +92,9 @@ function updated({ seq, question }) {
   for (const clientId of outbox.keys()) {
     if (log.querySelector(`[data-client-id="${clientId}"]`)) forget(clientId);
   }
-  for (const choices of log.querySelectorAll(`.choices:not([data-question="${question}"])`)) {
-    if (choices.contains(document.activeElement)) takeFocus(hasMouse);
-    choices.remove();
+  for (const stale of log.querySelectorAll(`[data-question]:not([data-question="${question}"])`)) {
+    if (stale.contains(document.activeElement)) takeFocus(hasMouse);
+    stale.remove();
   }
   follow();
 }
@@ -115,9 +115,9 @@ function forget(clientId) {
 
 // Sending
 
-function send(text, press) {
+function send(text, press, filled) {
   const clientId = crypto.getRandomValues(new Uint32Array(3)).join("-");
-  const frame = { kind: "message", text, press, seen, client_id: clientId };
+  const frame = { kind: "message", text, press, filled, seen, client_id: clientId };
   const bubble = document.createElement("p");
   Object.assign(bubble, { className: "bubble own", dir: "auto", textContent: text });
   outbox.set(clientId, { frame, bubble });
@@ -154,10 +154,22 @@ box.addEventListener("keydown", (event) => {
 log.addEventListener("click", ({ target, detail: clicks }) => {
   const button = target.closest(".choices button");
   // The second half of a double click could land on the next question's button.
-  if (!button || clicks > 1 || outbox.size) return;
-  takeFocus(hasMouse || clicks === 0);
-  send(button.textContent, { question: Number(button.parentNode.dataset.question), value: button.value });
+  if (button && clicks < 2) answerWith(button);
 });
+
+log.addEventListener("submit", (event) => {
+  event.preventDefault();
+  const inputs = [...event.target.querySelectorAll("input")];
+  const filled = Object.fromEntries(inputs.map((input) => [input.dataset.name, input.value]));
+  answerWith(event.target.querySelector("button"), filled);
+});
+
+function answerWith(button, filled) {
+  if (outbox.size) return;
+  takeFocus(hasMouse);
+  const question = Number(button.parentNode.dataset.question);
+  send(button.textContent, { question, value: button.value }, filled);
+}
 
 // Layout
 
@@ -186,4 +198,5 @@ latest.addEventListener("click", () => {
   follow();
   takeFocus(hasMouse);
 });
-new ResizeObserver(follow).observe(scroller);
+// A keyboard raised for a form must not scroll its field away.
+new ResizeObserver(() => document.activeElement.matches("input") || follow()).observe(scroller);
