@@ -30,6 +30,7 @@ NOT_PLAIN = {
         "yes can you confirm",
         "you sure",
     ],
+    "a request": ["please confirm the details", "yes I need information", "ok and"],
     "a negation": ["not right", "yes, don't", "yeah no", "that isn't ok", "incorrect"],
     "a hedge": ["ok wait", "yes maybe", "I guess that's fine", "ok...", "fine for now"],
     "a delay": [

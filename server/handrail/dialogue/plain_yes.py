@@ -37,7 +37,10 @@ _NOT_PLAIN = re.compile(
     r"(?:i|you|we|it|that|this|they|these|those|the|everything)\b"
     r"|\b(?:i|we) (?:will|would|(?:just )?(?:need|want|have) to|(?:would )?like to) "
     r"(?:confirm|look|be|go|work)\b|\b(?:need|want|like|just) (?:a|one|all|the|those|these)\b"
-    r"|\b(?:for|to) now\b|\b(?:im|i am|we are) (?:all )?(?:good|fine|ok|okay|alright)\b(?! with| to)"
+    r"|\b(?:for|to) now\b"
+    r"|\b(?:im|i am|we are) (?:all )?(?:good|fine|ok|okay|alright)\b(?! with| to)"
+    r"|\b(?:please confirm|confirm the|works now|i will)\b|\b(?:and|so|the|a|of)$"
+    r"|\b(?:details|info|information)\b(?! (?:is|are|look|looks|you)\b)"
     r"|\byeah right\b|\byou sure\b|\b(?:all of|this one|a one|be sure)\b"
 )
 _PUNCTUATION = frozenset(" \n\t.,;:!-\u2013\u2014\U0001f642\U0001f60a")
