@@ -158,6 +158,16 @@ def test_a_silent_socket_is_replaced_and_its_reply_is_not_doubled(server, claime
     assert len(sockets) == 2 and customer.replies() == ["Only once"]
 
 
+def test_the_keyboard_keeps_its_place_when_a_row_changes_group(server, claimed):
+    _, page = claimed
+    other = Customer(server, PERSON)
+    row = page.locator(f"#row-{other.id}")
+    row.focus()
+    server.run(server.desk.handoffs.claim(other.id, server.staff[SAM]))
+    expect(row).to_contain_text("with Sam")
+    expect(row).to_be_focused()
+
+
 def test_a_hidden_tab_stays_live_until_its_login_is_revoked(server, claimed):
     _, page = claimed
     page.evaluate("""() => {

@@ -7,7 +7,7 @@ from starlette.responses import Response
 
 from handrail.desk.conversations import MESSAGE_LIMIT
 from handrail.http.inbox.access import desk_of, signed_in
-from handrail.http.inbox.panes import ConversationPane, QueuePane
+from handrail.http.inbox.panes import GROUPS, ConversationPane, QueuePane
 from handrail.http.inbox.sign_in import ask_to_sign_in
 from handrail.http.templates import page
 
@@ -33,6 +33,7 @@ async def inbox(request: Request) -> Response:
         404 if missing else 200,
         login=login,
         regions=regions,
+        groups=GROUPS,
         conversation=conversation,
         lines=lines,
         missing=missing,

@@ -15,7 +15,7 @@ from handrail.storage.log import Entry
 from handrail.storage.tables import Conversation, Staff
 
 Regions: TypeAlias = dict[str, Markup]
-"""The content of elements, by their id. Each has a template of that name in `regions/`."""
+"""The content of elements, by their id. Their templates are in `regions/`."""
 
 GROUPS = {
     "waiting": "Waiting",
@@ -50,16 +50,25 @@ class QueuePane(Pane):
         super().__init__(desk, staff)
         self.current = current
         self.groups: dict[str, list[Conversation]] = {}
+        self._drawn: dict[tuple[str, int], Markup] = {}
 
     async def refresh(self) -> None:
-        rows = await self.desk.handoffs.queue()
-        self.groups = {key: [row for row in rows if self.group_of(row) == key] for key in GROUPS}
+        self.groups, drawn = {group: [] for group in GROUPS}, {}
+        for row in await self.desk.handoffs.queue():
+            group, version = self.group_of(row), (row.id, row.seq)
+            self.groups[group].append(row)
+            # Most of a busy queue is unchanged, and drawing it again would hold up the chats.
+            drawn[version] = self._drawn.get(version) or self.render("row", row=row, group=group)
+        self._drawn = drawn
 
     def regions(self) -> Regions:
-        names = ["queue"] if self.current else ["queue", "welcome"]
-        return {
-            name: self.render(f"regions/{name}", titles=GROUPS, limit=QUEUE_LIMIT) for name in names
-        }
+        regions = {f"group-{group}": self._group(group) for group in GROUPS}
+        return regions if self.current else regions | {"welcome": self.render("regions/welcome")}
+
+    def _group(self, group: str) -> Markup:
+        rows = [self._drawn[row.id, row.seq] for row in self.groups[group]]
+        values = {"group": group, "title": GROUPS[group], "limit": QUEUE_LIMIT}
+        return self.render("regions/group", rows=rows, **values)
 
 
 class ConversationPane(Pane):

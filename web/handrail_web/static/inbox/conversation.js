@@ -98,15 +98,15 @@ inbox.addEventListener("inbox:answered", ({ detail: { answers, refused } }) => {
 });
 
 let lastLine = byId("lines").lastElementChild;
-let focused;
-inbox.addEventListener("htmx:before:swap", () => (focused = document.activeElement));
 inbox.addEventListener("inbox:updated", () => {
   showUnsent();
   if (following) scrollToEnd();
   else if (byId("lines").lastElementChild !== lastLine) newer.hidden = false;
   lastLine = byId("lines").lastElementChild;
-  // The button that was pressed has gone, and would take the keyboard's place with it.
-  if (focused && !focused.isConnected) byId(byId("state-mine") ? "reply" : "customer").focus();
+});
+
+inbox.addEventListener("inbox:focus-lost", () => {
+  byId(byId("state-mine") ? "reply" : "customer").focus();
 });
 
 // The second half of a double click would land on whatever took the first button's place.

@@ -35,6 +35,16 @@ function countWaiting() {
   }
 }
 
+// An update may move the focused row to another group, or remove the button that was pressed.
+let focused;
+inbox.addEventListener("htmx:before:swap", () => (focused = document.activeElement));
+inbox.addEventListener("inbox:updated", () => {
+  if (!focused || focused.isConnected) return;
+  const moved = document.getElementById(focused.id);
+  if (moved) moved.focus({ preventScroll: true });
+  else inbox.dispatchEvent(new Event("inbox:focus-lost"));
+});
+
 for (const refresh of [writeTimes, countWaiting]) {
   refresh();
   inbox.addEventListener("inbox:updated", refresh);
