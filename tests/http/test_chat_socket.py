@@ -5,12 +5,12 @@ import shutil
 from contextlib import ExitStack
 
 import pytest
-from websockets.exceptions import InvalidStatus
+from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
 from handrail.desk.conversations import MESSAGE_LIMIT, conversation_id
 from handrail.desk.stores import find_store, load_store
-from handrail.http.frames import FRAME_LIMIT
+from handrail.http.frames import FRAME_LIMIT, SOCKET_LIMIT
 from handrail.testing import ScriptedReader
 from support.server import LiveServer
 
@@ -102,6 +102,13 @@ def test_a_bad_frame_is_refused_and_the_chat_goes_on(server, arrive, frame, why)
     assert why in customer.send(frame)["refused"]
     assert customer.say("still here", client_id="next") == {"accepted": "next"}
     assert [message.text for message in messages(server, customer)] == ["still here"]
+
+
+def test_a_frame_too_large_to_hold_closes_only_its_socket(arrive):
+    customer = arrive()
+    with pytest.raises(ConnectionClosed, match="1009"):
+        customer.send("x" * (SOCKET_LIMIT + 1))
+    assert "accepted" in arrive(customer.token).say("still here")
 
 
 def test_a_message_must_hold_something_and_fit_the_limit(arrive):
