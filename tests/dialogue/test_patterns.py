@@ -22,6 +22,7 @@ TEN = r"\d{10}"
         ("email", "ANA@Example.com.", ["ana@example.com"]),
         ("email", "<a.b+c@x.co.uk>, or 'd@y.org'", ["a.b+c@x.co.uk", "d@y.org"]),
         ("email", "ana@example or @ home", []),
+        ("email", "ana at example dot com, bought at example.com", ["ana@example.com"]),
         ("email", "it came @ 5.30", []),
         ("phone", "call (303) 555-0142", ["+13035550142"]),
         ("amount", "$1,200.50 or 12,5 or 1,200", ["1200.50", "12.5", "1200"]),

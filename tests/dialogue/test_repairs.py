@@ -79,6 +79,11 @@ async def test_two_requests_are_done_in_order_each_with_its_own_order():
     assert (chat.last.intent, chat.last.slots) == ("refund", ["reason"])
 
 
+async def test_a_clause_does_not_start_a_request_that_the_whole_leans_away_from():
+    script = {"It came. Torn.": {"intent": {"refund": 0.7}}, "It came.": {"intent": "track"}}
+    assert (await chat_after("It came. Torn.", script=script)).last.action == "clarify"
+
+
 async def test_a_second_request_keeps_who_they_are_but_not_their_choices():
     chat = await chat_after("it came broken", BOOTS, "yes", "return please")
     assert (chat.last.action, chat.last.values) == ("check-value", {"order_id": "1234567890"})

@@ -35,6 +35,13 @@ async def test_a_missing_value_is_asked_for_again_with_its_hint_and_then_handed_
     assert (await chat.send("123456")).reason == "missing_value"
 
 
+async def test_adding_to_the_story_is_excused_once():
+    chat = await chat_after("return please", "it came broken")
+    assert "catch" not in chat.last.said
+    assert "catch" in (await chat.send("it came broken")).said
+    assert (await chat.send(BOOTS)).changes[0]["tool"] == "refund"
+
+
 async def test_an_unsure_value_is_checked():
     script = {"it's a bit off": {"reason": {"damaged": 0.7}}}
     chat = await chat_after("return please", BOOTS, "it's a bit off", script=script)

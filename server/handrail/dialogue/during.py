@@ -96,5 +96,13 @@ def _answer(turn: Turn, reply: Reply, pending: Pending, moved: bool, excused: bo
     elif asked.action == "check-value":
         answer_check(turn, asked.slots[0], answer)
     elif asked.action == "ask" and not any(slot in turn.view.values for slot in asked.slots):
-        for slot in asked.slots:
-            turn.emit(e.Missed(about=f"slot:{slot}"))
+        _miss_slots(turn, reply, asked)
+
+
+def _miss_slots(turn: Turn, reply: Reply, asked: e.Asked) -> None:
+    """People often add to their story before they answer. The first time, that is no miss."""
+    on_topic = reply.topics and reply.topics.whole.picked == turn.request.intent
+    if on_topic and not asked.choices and turn.miss("story") == 1:
+        return
+    for slot in asked.slots:
+        turn.emit(e.Missed(about=f"slot:{slot}"))

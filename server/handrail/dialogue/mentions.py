@@ -55,22 +55,29 @@ def topics_in(questions: Sequence[Question], readings: Sequence[Reading]) -> Top
 
 
 def opening_requests(turn: Turn, topics: Topics) -> list[Mention]:
-    """What is asked for when no request is in hand."""
-    asides = [m for m in topics.in_clauses if turn.service.intents[m.intent].aside]
-    requests = [m for m in topics.in_clauses if m not in asides]
+    """What is asked for when no request is in hand: at most one aside, and then the requests."""
+
+    def is_aside(mention: Mention) -> bool:
+        return turn.service.intents[mention.intent].aside
+
+    asides = list(filter(is_aside, (*topics.in_clauses, *topics.in_whole)))[:1]
+    requests = [mention for mention in topics.in_clauses if not is_aside(mention)]
+    if _are_several(topics, requests):
+        return [*asides, *requests]
+    if in_whole := [mention for mention in topics.in_whole if not is_aside(mention)]:
+        return [*asides, *in_whole]
+    # The request may be one clause of a long story, unless the whole leans to something else.
     whole = topics.whole
-    if len(requests) > 1:
-        # One story often touches two topics, so it takes a joining word to make two requests.
-        if phrasing.adds(topics.text) or (phrasing.joins(topics.text) and not whole.picked):
-            return [*asides[:1], *requests]
-    elif asides or (requests and whole.outcome == "unsure"):
-        found = [*asides[:1], *requests]
-        if requests or whole.picked in (None, asides[0].intent):
-            return found
-    return [
-        *asides[:1],
-        *(m for m in topics.in_whole if m.intent not in (a.intent for a in asides)),
-    ]
+    leans_to = whole.likeliest[0] if whole.outcome == "unsure" else None
+    return [*asides, *(each for each in requests if asides or each.intent == leans_to)][:2]
+
+
+def _are_several(topics: Topics, requests: Sequence[Mention]) -> bool:
+    """One story often touches two topics, so it takes a joining word to make two requests."""
+    if len(requests) < 2:
+        return False
+    spelled_out = not topics.whole.picked or phrasing.asks(requests[-1].words)
+    return phrasing.adds(topics.text) or (phrasing.joins(topics.text) and spelled_out)
 
 
 def other_requests(turn: Turn, topics: Topics, answered: bool) -> list[Mention]:

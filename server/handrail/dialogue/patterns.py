@@ -15,7 +15,10 @@ from price_parser import Price
 MOST_GROUPS = 12
 """How many spaced groups one value may be typed in."""
 
-_EMAIL = re.compile(r"(?<![\w.%+'-])[\w.%+'-]{1,64} ?@ ?(?:[\w-]+\.)+[^\W\d_]{2,}")
+_EMAIL = re.compile(
+    r"(?<![\w.%+'-])[\w.%+'-]{1,64}(?: ?@ ?(?:[\w-]+\.)+| at (?:[\w-]+ dot )+)[^\W\d_]{2,}",
+    re.IGNORECASE,
+)
 _NUMBER = re.compile(r"(?<![\w.,])\d+(?:[.,]\d+)*(?!\w)")
 _GROUP = re.compile(r"[^\W_]+")
 _GAP = re.compile(r"[ ./#-]{1,3}")
@@ -56,10 +59,9 @@ def find(pattern: str, text: str, locale: str) -> list[Found]:
 def _emails(text: str) -> Iterator[Found]:
     for match in _EMAIL.finditer(text):
         typed = match[0].lstrip(".'")
+        spelled = re.sub(" dot ", ".", re.sub(" at ", "@", typed.lower())).replace(" ", "")
         try:
-            address = validate_email(
-                typed.replace(" ", ""), check_deliverability=False, test_environment=True
-            )
+            address = validate_email(spelled, check_deliverability=False, test_environment=True)
         except EmailNotValidError:
             continue
         yield Found(address.normalized.lower(), typed)

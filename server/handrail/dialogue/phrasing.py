@@ -15,6 +15,10 @@ _ADDS = re.compile(
     re.IGNORECASE,
 )
 _JOINS = re.compile(r"\band\b|&|\?.+\?", re.IGNORECASE | re.DOTALL)
+_ASKS = re.compile(
+    r"\b((can|could|would|will) (you|u|i)|i('d| would)? (like|need|want)|please|pls)\b|\?",
+    re.IGNORECASE,
+)
 _PIVOTS = re.compile(
     r"\b(actually|instead|rather|first|before|wait|hang on|hold on|forget|by the way|btw)\b|\?",
     re.IGNORECASE,
@@ -50,6 +54,11 @@ def adds(text: str) -> bool:
 
 def joins(text: str) -> bool:
     return bool(_JOINS.search(text))
+
+
+def asks(text: str) -> bool:
+    """Whether it is put as a request or a question, and does not only tell."""
+    return bool(_ASKS.search(text))
 
 
 def pivots(text: str) -> bool:
