@@ -1,5 +1,6 @@
 """What a plugin author imports, and no more."""
 
+from handrail.dialogue.questions import Answer, Question, Reader, ReaderError, Utterance
 from handrail.service.cards import Card
 from handrail.service.hooks import Provider, Setup, SetupError, hookimpl
 from handrail.service.intents import Intent
@@ -22,6 +23,7 @@ from handrail.service.tools import AnyOf, Call, Record, Result, Tool, Verdict
 
 __all__ = [
     "Accounts",
+    "Answer",
     "AnyOf",
     "Call",
     "Card",
@@ -37,6 +39,9 @@ __all__ = [
     "Payments",
     "Payout",
     "Provider",
+    "Question",
+    "Reader",
+    "ReaderError",
     "Record",
     "Result",
     "Rule",
@@ -51,6 +56,7 @@ __all__ = [
     "Tool",
     "Try",
     "Use",
+    "Utterance",
     "Verdict",
     "hookimpl",
 ]

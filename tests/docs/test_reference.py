@@ -55,7 +55,9 @@ def test_every_public_name_is_documented(module):
     assert undocumented(module.__all__, PLUGINS) == []
 
 
-@pytest.mark.parametrize("name", sorted(set(handrail.__all__) - {"hookimpl", "SetupError"}))
+@pytest.mark.parametrize(
+    "name", sorted(set(handrail.__all__) - {"hookimpl", "ReaderError", "SetupError"})
+)
 def test_every_field_and_method_is_documented(name):
     thing = getattr(handrail, name)
     if dataclasses.is_dataclass(thing):

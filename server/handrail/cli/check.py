@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 import click
 
+from handrail.cli.reader_check import check_readers
 from handrail.desk.stores import Store, load_store
 from handrail.dialogue.questions import can_answer
 from handrail.service.problems import Problem
@@ -14,12 +15,19 @@ from handrail.service.steps import Choose, walk
 @click.command("check")
 @click.argument("store")
 @click.option("--lines", is_flag=True, help="Print every line that the agent can say, as TOML.")
-def command(store: str, lines: bool) -> None:
+@click.option(
+    "--reader",
+    is_flag=True,
+    help="Also put sample questions to the store's readers. A hosted one makes one paid request.",
+)
+def command(store: str, lines: bool, reader: bool) -> None:
     """Report what is wrong with a store, and how to fix it.
 
-    STORE is a folder that holds store.toml, or the name of an example store. Nothing is stored,
-    downloaded or changed. The exit code is 1 if there is a problem.
+    STORE is a folder that holds store.toml, or the name of an example store. Without --reader,
+    nothing is stored, downloaded or sent. The exit code is 1 if there is a problem.
     """
+    if lines and reader:
+        raise click.UsageError("Give --lines or --reader, not both.")
     loaded = load_store(store, data=None)
     settings, service = loaded.settings, loaded.service
     for warning in _warnings(loaded):
@@ -39,6 +47,8 @@ def command(store: str, lines: bool) -> None:
     }
     for heading, names in rows.items():
         click.echo(f"  {heading:<10}{', '.join(names) or 'none'}")
+    if reader and not check_readers(loaded):
+        raise click.ClickException("A reader failed its check.")
 
 
 def _warnings(store: Store) -> Iterator[Problem]:

@@ -5,11 +5,11 @@ from contextlib import contextmanager
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 from handrail.desk.plugins import Plugin, load_plugin
 from handrail.desk.settings import parse_table, read_settings
-from handrail.dialogue.questions import Reader
+from handrail.dialogue.questions import Reader, ReaderError
 from handrail.service.combining import combine
 from handrail.service.hooks import Provider, Setup, SetupError
 from handrail.service.problems import DefinitionError, Problem
@@ -23,6 +23,8 @@ class StoreBuilder:
         self.problems: list[Problem] = []
         self.settings = read_settings(file, self.problems)
         self.back_ends: list[object] = []
+        self._readers: dict[str, Reader] = {}
+        self._wraps: dict[str, bool] = {}
         # Once a plugin is missing, what would have rested on it goes unchecked: it could only
         # report the same problem again in other words.
         self._incomplete = bool(self.problems) and not self.settings.plugins
@@ -44,15 +46,42 @@ class StoreBuilder:
         return None
 
     def build_reader(self) -> Reader | None:
-        name = self.settings.reader
+        """Build the store's reader, and any that it wraps. None if there is a problem."""
+        reader = None
         with self._noting_problems("reader") as place:
-            provider = load_plugin(name, place).reader
-            if provider is None:
-                raise SetupError(f'{name} is not a reader. The default is reader = "local".')
-            table = self.settings.readers.get(name, {})
-            setup = self._setup(provider, table, self._place(f"readers.{name}"))
-            return cast(Reader, provider.build(setup))
-        return None
+            reader = self._reader(self.settings.reader, place)
+        # A misspelt table would otherwise leave its reader on the defaults, unnoticed.
+        for name, table in self.settings.readers.items():
+            if name not in self._wraps:
+                with self._noting_problems(f"readers.{name}") as place:
+                    model = _reader_provider(name, place).settings
+                    parse_table(model, table, f"{place}.", self.problems)
+        return reader
+
+    @property
+    def innermost_readers(self) -> dict[str, Reader]:
+        """Of the readers built, those that wrap no other."""
+        return {name: reader for name, reader in self._readers.items() if not self._wraps[name]}
+
+    def _reader(self, name: str, named_at: str, wrappers: tuple[str, ...] = ()) -> Reader:
+        if name in wrappers:
+            what = f"readers wrap each other in a circle: {' > '.join([*wrappers, name])}"
+            raise DefinitionError([Problem(named_at, what, "Name another reader here.")])
+        if name in self._readers:
+            return self._readers[name]
+        provider, place = _reader_provider(name, named_at), self._place(f"readers.{name}")
+        self._wraps[name] = False
+
+        def build_inner(inner: str) -> Reader:
+            self._wraps[name] = True
+            return self._reader(inner, place, (*wrappers, name))
+
+        setup = self._setup(provider, self.settings.readers.get(name, {}), place)
+        try:
+            self._readers[name] = provider.build(replace(setup, build_reader=build_inner))
+        except (SetupError, ReaderError) as error:
+            raise DefinitionError([Problem(place, "the reader cannot start", str(error))]) from None
+        return self._readers[name]
 
     def _start_back_ends(self) -> list[Plugin]:
         plugins: list[Plugin] = []
@@ -99,6 +128,7 @@ class StoreBuilder:
             folder=self.file.parent,
             data=data,
             back_ends=self.back_ends,
+            gates=self.settings.gates,
         )
 
     def _place(self, key: str) -> str:
@@ -119,6 +149,13 @@ class StoreBuilder:
             found = [Problem(place, what, "Check its settings, or tell its author.")]
         self.problems += found
         self._incomplete = True
+
+
+def _reader_provider(name: str, place: str) -> Provider[Any]:
+    if provider := load_plugin(name, place).reader:
+        return provider
+    fix = "`handrail plugins` lists the readers. The default is local."
+    raise DefinitionError([Problem(place, f"{name} is not a reader", fix)])
 
 
 def _disarm(service: Service) -> Service:

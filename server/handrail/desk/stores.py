@@ -66,3 +66,10 @@ def load_store(name: str | Path, data: Path | None, reader: Reader | None = None
     if builder.problems or service is None or reader is None:
         raise DefinitionError(builder.problems)
     return Store(store_id, folder, builder.settings, service, builder.back_ends, reader)
+
+
+def innermost_readers(store: Store) -> dict[str, Reader]:
+    """The readers that do the answering for a store, by name: built afresh, and not prepared."""
+    builder = StoreBuilder(store.folder / SETTINGS_FILE, None)
+    builder.build_reader()
+    return builder.innermost_readers

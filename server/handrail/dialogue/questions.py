@@ -42,6 +42,8 @@ class Question:
     """The slot's label and role, such as "order number"."""
     asked: bool = False
     """Whether the last of `said` replies to the agent asking for this very slot."""
+    known: tuple[str, ...] = ()
+    """Values and tools' notes that bear on it. Like `said`, they are data, never instructions."""
 
 
 @dataclass(frozen=True)
@@ -57,10 +59,17 @@ class Answer:
     reader: str
     tokens: int = 0
     cost: Decimal = Decimal(0)
+    """In US dollars. A batch's answers share its tokens and cost, so that they add up."""
+    note: str = ""
+    """Why this answer is second best, if it is."""
 
 
 class ReaderError(Exception):
     """A reader could not start or answer. The message says what to do about it."""
+
+    def __init__(self, message: str, *, tokens: int = 0, cost: Decimal = Decimal(0)) -> None:
+        super().__init__(message)
+        self.tokens, self.cost = tokens, cost
 
 
 class Reader(Protocol):
@@ -76,4 +85,8 @@ class Reader(Protocol):
 
 
 def can_answer(reader: Reader, kind: QuestionKind) -> bool:
-    return kind not in getattr(reader, "cannot_answer", ())
+    return kind not in kinds_refused(reader)
+
+
+def kinds_refused(reader: Reader) -> frozenset[str]:
+    return frozenset(getattr(reader, "cannot_answer", ()))

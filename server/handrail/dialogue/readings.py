@@ -1,7 +1,7 @@
 """A reader's answer held against its gate."""
 
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from decimal import Decimal
 from typing import Literal
 
@@ -26,6 +26,7 @@ class Reading(BaseModel):
     milliseconds: float = 0
     tokens: int = 0
     cost: Decimal = Decimal(0)
+    note: str = ""
 
     @property
     def top(self) -> str:
@@ -91,4 +92,28 @@ def judge(question: Question, answer: Answer, gates: Gates, milliseconds: float 
         milliseconds=round(milliseconds, 2),
         tokens=answer.tokens,
         cost=answer.cost,
+        note=answer.note,
     )
+
+
+def judge_all(
+    questions: Sequence[Question], answers: Sequence[Answer], gates: Gates, milliseconds: float = 0
+) -> list[Reading]:
+    """Judge a batch, which shares the time. If it is refused, the error carries what it cost."""
+    try:
+        if len(answers) != len(questions):
+            raise ReaderError(f"{len(questions)} questions got {len(answers)} answers")
+        pairs = zip(questions, answers, strict=True)
+        return [judge(q, answer, gates, milliseconds / len(questions)) for q, answer in pairs]
+    except ReaderError as error:
+        error.tokens = sum(answer.tokens for answer in answers)
+        error.cost = sum((answer.cost for answer in answers), Decimal(0))
+        raise
+
+
+def wasted(question: Question, error: ReaderError, gates: Gates) -> Reading:
+    """A reading with no confidence at all, to log the cost of a reply that could not be used."""
+    even = {option.key: 1 / len(question.options) for option in question.options}
+    answer = Answer(even, "failed", error.tokens, error.cost, str(error))
+    # Without its slot, so that the messages count as unread if staff hand the chat back.
+    return judge(question, answer, gates).model_copy(update={"slot": "", "outcome": "unsure"})

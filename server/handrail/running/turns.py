@@ -1,15 +1,16 @@
 """Takes the agent's turn, bringing a reader's answers to the dialogue's questions."""
 
-import asyncio
 import logging
 import time
 from collections.abc import Sequence
 from datetime import date
 
+import anyio
+
 from handrail.dialogue.agent import fail, respond
-from handrail.dialogue.events import Event
+from handrail.dialogue.events import Event, Read
 from handrail.dialogue.questions import Question, Reader, ReaderError, Utterance, can_answer
-from handrail.dialogue.readings import Reading, judge
+from handrail.dialogue.readings import Reading, judge_all, wasted
 from handrail.dialogue.turn import Turn
 from handrail.dialogue.view import View
 from handrail.service.gates import Gates
@@ -17,6 +18,7 @@ from handrail.service.services import CheckedService
 
 log = logging.getLogger(__name__)
 READER_TIMEOUT = 20
+"""Seconds for all of a turn's readings together."""
 CANNOT_JUDGE = "This store's reader cannot judge a written procedure."
 
 
@@ -26,15 +28,22 @@ async def take_turn(
     """The events that follow `view.seq`. It leaves the view as it was, and never raises."""
     turn = Turn(service, view.fork(), today)
     responding = respond(turn)
+    deadline = anyio.current_time() + READER_TIMEOUT
     try:
         questions = next(responding)
         while True:
             if not all(can_answer(reader, question.kind) for question in questions):
                 return fail(turn, CANNOT_JUDGE, "low_confidence")
-            readings = await read(reader, turn.view.transcript, questions, service.gates)
+            with anyio.fail_after(deadline - anyio.current_time()):
+                readings = await read(reader, turn.view.transcript, questions, service.gates)
             questions = responding.send(readings)
     except StopIteration:
         return turn.events
+    except ReaderError as error:
+        log.warning("The reader failed in conversation %s: %s", view.conversation, error)
+        if error.tokens or error.cost:
+            turn.emit(Read(reading=wasted(questions[0], error, service.gates)))
+        return fail(turn, str(error))
     except Exception as error:
         log.exception("A turn failed in conversation %s", view.conversation)
         cause = "the reader ran out of time" if isinstance(error, TimeoutError) else repr(error)
@@ -45,9 +54,6 @@ async def read(
     reader: Reader, transcript: Sequence[Utterance], questions: Sequence[Question], gates: Gates
 ) -> list[Reading]:
     began = time.perf_counter()
-    async with asyncio.timeout(READER_TIMEOUT):
+    with anyio.fail_after(READER_TIMEOUT):
         answers = await reader.read(transcript, questions)
-    if len(answers) != len(questions):
-        raise ReaderError(f"{len(questions)} questions got {len(answers)} answers")
-    each = (time.perf_counter() - began) * 1000 / len(questions)
-    return [judge(q, answer, gates, each) for q, answer in zip(questions, answers, strict=True)]
+    return judge_all(questions, answers, gates, (time.perf_counter() - began) * 1000)

@@ -1,7 +1,7 @@
 """How a plugin registers what it offers."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, field
 from datetime import date
 from pathlib import Path
 from typing import Any, Generic, TypeVar, cast
@@ -9,6 +9,7 @@ from typing import Any, Generic, TypeVar, cast
 import pluggy
 from pydantic import BaseModel
 
+from handrail.service.gates import Gates
 from handrail.service.services import Service
 
 hookimpl = pluggy.HookimplMarker("handrail")
@@ -27,6 +28,10 @@ class NoSettings(BaseModel):
     pass
 
 
+def _no_readers(name: str) -> Any:
+    raise SetupError(f"There is no store here to build the {name} reader for.")
+
+
 @dataclass(frozen=True, kw_only=True)
 class Setup(Generic[Settings]):
     """What a plugin is told about the store that it is being built for."""
@@ -41,6 +46,9 @@ class Setup(Generic[Settings]):
     data: Path | None
     """A folder for this store's files. None in a rehearsal, which stores nothing."""
     back_ends: Sequence[object] = ()
+    gates: Gates = field(default_factory=Gates)
+    build_reader: Callable[[str], Any] = _no_readers
+    """Gives another reader by name, set up by its own table. The caller prepares it."""
 
     def back_end(self, protocol: Callable[..., BackEnd]) -> BackEnd:
         """The back end that supplies a protocol. Of several, the last that the store names."""

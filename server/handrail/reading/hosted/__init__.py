@@ -1,0 +1,1 @@
+"""What the readers that call a paid service have in common."""
