@@ -26,9 +26,20 @@ def extract(turn: Turn, messages: Iterable[Message]) -> tuple[Candidate, ...]:
 
 
 def _find(turn: Turn, slot: Slot, text: str) -> list[Found]:
+    if slot.date:
+        from handrail.dialogue.dates import find_dates  # Most stores have no date slot.
+
+        return find_dates(text, turn.today, slot.date, turn.service.locale)
     if slot.names:
         return find_names(slot.names, text)
     return patterns.find(slot.pattern, text, turn.service.locale) if slot.pattern else []
+
+
+def is_ambiguous(candidates: Sequence[Candidate], slot: str, value: str) -> bool:
+    """Whether the words for a value could as well mean another, which only the customer knows."""
+    own = [candidate for candidate in candidates if candidate.slot == slot]
+    latest = [(each.message, each.typed) for each in own if each.value == value][-1:]
+    return any(each.value != value and (each.message, each.typed) in latest for each in own)
 
 
 def is_bare(text: str, candidates: Sequence[Candidate]) -> bool:
