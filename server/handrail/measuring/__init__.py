@@ -1,0 +1,1 @@
+"""Measures a store: its readings on labelled cases, its gates, and its scripted conversations."""
