@@ -84,6 +84,16 @@ async def test_a_clause_does_not_start_a_request_that_the_whole_leans_away_from(
     assert (await chat_after("It came. Torn.", script=script)).last.action == "clarify"
 
 
+@pytest.mark.parametrize(
+    ("reply", "action"), [("Return an item", "ask"), ("No, that's all", "done"), ("eh", "wrap-up")]
+)
+async def test_a_second_request_that_is_unsure_is_asked_about_and_not_lost(reply, action):
+    script = {"my password,": {"intent": "password"}, "also my boots": {"intent": {"refund": 0.7}}}
+    chat = await chat_after(" ".join(script), "ana@example.com", script=script)
+    assert (chat.last.action, chat.last.choices[0]["value"]) == ("clarify", "refund")
+    assert (await chat.send(reply)).action == action
+
+
 async def test_a_second_request_keeps_who_they_are_but_not_their_choices():
     chat = await chat_after("it came broken", BOOTS, "yes", "return please")
     assert (chat.last.action, chat.last.values) == ("check-value", {"order_id": "1234567890"})

@@ -17,14 +17,12 @@ from handrail_sandbox.sample import Sample, SampleItem, SampleOrder
 from support import command_reference
 
 ROOT = Path(__file__).parents[2]
-PLUGINS = (ROOT / "docs" / "plugins.md").read_text("utf-8")
-STORES = (ROOT / "docs" / "stores.md").read_text("utf-8")
+DOCS = "\n".join(page.read_text("utf-8") for page in sorted((ROOT / "docs").glob("*.md")))
 HOOKS = [name for name in vars(hooks) if name.startswith("handrail_")]
 
 
 def section(page, heading):
-    found = re.search(rf"^#+ {re.escape(heading)}\n(.*?)(?=^#+ |\Z)", page, re.M | re.S)
-    return found[1] if found else ""
+    return "".join(re.findall(rf"^#+ {re.escape(heading)}\n(.*?)(?=^#+ |\Z)", page, re.M | re.S))
 
 
 def undocumented(names, text):
@@ -47,12 +45,12 @@ def settings_tables():
 
 def test_every_hook_is_documented():
     assert HOOKS
-    assert undocumented(HOOKS, section(PLUGINS, "Hooks")) == []
+    assert undocumented(HOOKS, section(DOCS, "Hooks")) == []
 
 
 @pytest.mark.parametrize("module", [handrail, handrail.testing])
 def test_every_public_name_is_documented(module):
-    assert undocumented(module.__all__, PLUGINS) == []
+    assert undocumented(module.__all__, DOCS) == []
 
 
 @pytest.mark.parametrize(
@@ -66,14 +64,14 @@ def test_every_field_and_method_is_documented(name):
         members = [each for each in (*vars(thing), *thing.__annotations__) if each[0] != "_"]
     else:
         members = list(thing.model_fields)
-    rows = "\n".join(re.findall(rf"^\| `{name}`.*", PLUGINS, re.M))
-    assert undocumented(members, section(PLUGINS, f"`{name}`") or rows) == []
+    rows = "\n".join(re.findall(rf"^\| `{name}`.*", DOCS, re.M))
+    assert undocumented(members, section(DOCS, f"`{name}`") or rows) == []
 
 
 def test_every_setting_is_documented_under_its_table():
     for heading, model in settings_tables():
-        assert section(STORES, heading), f"docs/stores.md has no section {heading}"
-        assert undocumented(model.model_fields, section(STORES, heading)) == [], heading
+        assert section(DOCS, heading), f"The docs have no section {heading}"
+        assert undocumented(model.model_fields, section(DOCS, heading)) == [], heading
 
 
 def test_the_command_reference_is_current():

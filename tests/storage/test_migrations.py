@@ -1,4 +1,6 @@
 import asyncio
+import importlib
+import pkgutil
 import sqlite3
 from contextlib import closing
 
@@ -7,8 +9,12 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlalchemy import create_mock_engine
 
+from handrail import storage
 from handrail.storage.database import DATABASE_FILE, StorageError, open_database
 from handrail.storage.tables import Row
+
+for module in pkgutil.iter_modules(storage.__path__):
+    importlib.import_module(f"{storage.__name__}.{module.name}")
 
 
 async def open_and_close(data):

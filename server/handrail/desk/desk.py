@@ -2,21 +2,32 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Iterable, Mapping
+from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from handrail.desk.audit import Audit
 from handrail.desk.calls import Calls
 from handrail.desk.conversations import Conversations
 from handrail.desk.handoffs import Handoffs
 from handrail.desk.journal import Journal
+from handrail.desk.outbox import Outbox
+from handrail.desk.parts import Core, Part
+from handrail.desk.photos import Photos
+from handrail.desk.presence import Presence
+from handrail.desk.privacy import Privacy
 from handrail.desk.refusals import Refused
+from handrail.desk.search import Search
+from handrail.desk.staff_calls import StaffCalls
 from handrail.desk.stores import Store
 from handrail.desk.sweeper import Sweeper
+from handrail.desk.triage import Triage
+from handrail.desk.visitors import Visitors
+from handrail.desk.waiting import Waiting
 from handrail.desk.workers import Workers
 from handrail.storage import leases
-from handrail.storage.database import Database, StorageError, open_database
+from handrail.storage.database import StorageError, open_database
 
 log = logging.getLogger(__name__)
 
@@ -31,17 +42,30 @@ class Timing:
     """How long a change waits for another on the same order."""
     grace: float = 3
     """How long work in hand gets to finish when the desk closes."""
+    tick: float = 1
+    """How often each part looks for what has fallen due."""
 
 
-@dataclass(frozen=True)
 class Desk:
-    stores: Mapping[str, Store]
-    db: Database
-    journal: Journal
-    workers: Workers
-    sweeper: Sweeper
-    conversations: Conversations
-    handoffs: Handoffs
+    def __init__(self, core: Core, workers: Workers, sweeper: Sweeper) -> None:
+        self.stores, self.db, self.journal = core.stores, core.db, core.journal
+        self.conversations, self.workers, self.sweeper = core.conversations, workers, sweeper
+        self.handoffs = Handoffs(core.db, core.journal, core.stores)
+        self.presence = Presence(core)
+        self.triage = Triage(core, self.presence)
+        self.search = Search(core)
+        self.staff_calls = StaffCalls(core)
+        self.visitors = Visitors(core)
+        self.photos = Photos(core)
+        self.waiting = Waiting(core, self.presence)
+        self.outbox = Outbox(core)
+        self.audit = Audit(core)
+        self.privacy = Privacy(core, self.parts)
+        self.journal.followers += [part.follow for part in self.parts]
+
+    @property
+    def parts(self) -> list[Part]:
+        return [each for each in vars(self).values() if isinstance(each, Part)]
 
 
 @asynccontextmanager
@@ -55,21 +79,35 @@ async def open_desk(
         journal = Journal(db, holder)
         workers = Workers(journal, Calls(db, journal, timing.claim_wait), hosted)
         journal.on_work_owed = workers.wake
-        conversations, handoffs = Conversations(db, journal, hosted), Handoffs(db, journal, hosted)
         sweeper = Sweeper(db, workers, holder, hosted)
+        core = Core(data, hosted, db, journal, Conversations(db, journal, hosted))
+        desk = Desk(core, workers, sweeper)
         await sweeper.sweep(all_turns=True)
-        sweeping = asyncio.create_task(sweeper.run())
+        chores = [sweeper.run(), *(_keep_ticking(part, timing.tick) for part in desk.parts)]
+        running = [asyncio.create_task(chore) for chore in chores]
         try:
-            yield Desk(hosted, db, journal, workers, sweeper, conversations, handoffs)
+            yield desk
         finally:
             await workers.close(timing.grace)
-            sweeping.cancel()
-            await asyncio.wait([sweeping])
+            for task in running:
+                task.cancel()
+            await asyncio.wait(running)
+            for part in desk.parts:
+                await part.close()
             await journal.close()
             try:
                 await db.write(lambda session: leases.give_up(session, holder))
             except StorageError as error:
                 log.warning("Unfinished work must wait for its leases to run out. %s", error)
+
+
+async def _keep_ticking(part: Part, seconds: float) -> None:
+    while True:
+        await asyncio.sleep(seconds)
+        try:
+            await part.tick()
+        except Exception:
+            log.exception("%s failed at its chores", type(part).__name__)
 
 
 def _by_id(stores: Iterable[Store]) -> dict[str, Store]:

@@ -32,12 +32,14 @@ class Decision:
 
 
 Decide = Callable[[View], Decision | None]
+Follower = Callable[[State, Sequence[log.Entry]], Callable[[Session], object] | None]
 
 
 class Journal:
     def __init__(self, db: Database, holder: leases.Holder, views_kept: int = VIEWS_KEPT) -> None:
         self.feed = Feed()
         self.on_work_owed: Callable[[str], None] = lambda conversation: None
+        self.followers: list[Follower] = []
         self._db, self._holder, self._views_kept = db, holder, views_kept
         self._states: OrderedDict[str, State] = OrderedDict()
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
@@ -131,9 +133,9 @@ class Journal:
         ours = state.owes_work and (call is None or call is not before.view.open_call)
         lease = self._holder.lease(store, conversation, in_call=bool(call)) if ours else None
         ended = before.owes_work and not state.owes_work
-        append = Append(
-            log.encode(store, conversation, entries), state.row, lease, ended, decision.also
-        )
+        writes = [decision.also, *(follow(state, entries) for follow in self.followers)]
+        encoded = log.encode(store, conversation, entries)
+        append = Append(encoded, state.row, lease, ended, list(filter(None, writes)))
         await self._db.write_together(write_appends, append)
         self._remember(state)
         self.feed.publish(conversation, entries)

@@ -1,7 +1,6 @@
 """What store.toml holds, and what to say when it is wrong."""
 
 import json
-import re
 import tomllib
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -13,6 +12,13 @@ from babel.numbers import is_currency
 from pydantic import AfterValidator, BaseModel, Field, StringConstraints, ValidationError
 from pydantic_core import ErrorDetails
 
+from handrail.desk.config.alerts import AlertSettings
+from handrail.desk.config.email import EmailSettings
+from handrail.desk.config.hours import HoursSettings
+from handrail.desk.config.inbox import InboxSettings
+from handrail.desk.config.privacy import PrivacySettings
+from handrail.desk.config.staff import StaffSettings
+from handrail.desk.config.widget import WidgetSettings
 from handrail.service.gates import Gates
 from handrail.service.problems import DefinitionError, Problem, unknown
 
@@ -33,12 +39,6 @@ def _locale(name: str) -> str:
         raise ValueError("Use a language and country, such as en_US") from None
 
 
-def _colour(colour: str) -> str:
-    if not re.fullmatch("#[0-9a-fA-F]{6}", colour):
-        raise ValueError("Use a # and six hexadecimal digits")
-    return colour
-
-
 def _flatten(table: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
     """TOML reads `refund.done = ...` as a table, but it is one line's name."""
     flat: dict[str, Any] = {}
@@ -47,10 +47,6 @@ def _flatten(table: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
             _flatten(value, f"{prefix}{key}.") if isinstance(value, dict) else {prefix + key: value}
         )
     return flat
-
-
-class WidgetSettings(BaseModel):
-    accent: Annotated[str, AfterValidator(_colour)] = Field("#2563eb", examples=["#2563eb"])
 
 
 class DemoSettings(BaseModel):
@@ -71,6 +67,12 @@ class StoreSettings(BaseModel):
     gates: Gates = Gates()
     lines: dict[str, str] = {}
     widget: WidgetSettings = WidgetSettings()
+    hours: HoursSettings = HoursSettings()
+    email: EmailSettings = EmailSettings()
+    alerts: AlertSettings = AlertSettings()
+    inbox: InboxSettings = InboxSettings()
+    staff: StaffSettings = StaffSettings()
+    privacy: PrivacySettings = PrivacySettings()
     demo: DemoSettings = DemoSettings()
 
 

@@ -23,8 +23,11 @@ def hear_between_requests(turn: Turn, reply: Reply) -> None:
         # "Thanks for the refund" is no new request for one.
         mentions = [mention for mention in mentions if mention.intent != view.last_intent]
     move = reply.picked("move")
+    had_guessed = topics.drop_guesses(turn, but=mentions[0].intent if mentions else None)
     if mentions:
         topics.take_up(turn, mentions)
+    elif had_guessed:
+        topics.move_on(turn)
     elif move == "wait":
         turn.say("take-your-time")
     elif asked and asked.action == "wrap-up":

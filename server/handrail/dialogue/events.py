@@ -3,20 +3,14 @@
 from datetime import datetime
 from typing import Annotated, Literal, TypeAlias
 
-from pydantic import BaseModel, ConfigDict, Field, JsonValue, TypeAdapter
+from pydantic import Field, JsonValue, TypeAdapter
 
+from handrail.dialogue.desk_events import DeskEvent
+from handrail.dialogue.event_parts import ByStaff, Part, Versioned
 from handrail.dialogue.readings import Reading
 from handrail.service.cards import Card
 from handrail.service.facts import PlainFacts
 from handrail.service.steps import HandoffReason
-
-
-class Part(BaseModel):
-    model_config = ConfigDict(frozen=True)
-
-
-class Versioned(Part):
-    version: Literal[1] = 1
 
 
 class Value(Part):
@@ -128,6 +122,8 @@ class RequestQueued(Versioned):
     kind: Literal["request-queued"] = "request-queued"
     intent: str
     words: str = ""
+    guessed: bool = False
+    """The reader only leant to it, so the customer is asked before it starts."""
 
 
 class RequestStarted(Versioned):
@@ -241,11 +237,6 @@ class HandedOff(Versioned):
     note: str = ""
 
 
-class ByStaff(Versioned):
-    staff: int
-    name: str
-
-
 class Claimed(ByStaff):
     kind: Literal["claimed"] = "claimed"
 
@@ -290,5 +281,6 @@ Event: TypeAlias = (
     | StaffSaid
     | HandedBack
     | Resolved
+    | DeskEvent
 )
 EVENT_JSON: TypeAdapter[Event] = TypeAdapter(Annotated[Event, Field(discriminator="kind")])

@@ -5,6 +5,8 @@ from itertools import chain
 from typing import Literal
 
 from handrail.dialogue import events as e
+from handrail.dialogue.desk_events.erasure import Erased
+from handrail.dialogue.desk_events.triage import ClosedIdle, Released
 from handrail.dialogue.questions import Utterance
 from handrail.dialogue.view import Message, OpenCall, Pending, Queued, Request, View
 
@@ -36,7 +38,7 @@ def apply(view: View, event: e.Event) -> None:
         case e.Missed():
             (view.request or view).misses[event.about] = view.missed(event.about) + 1
         case e.RequestQueued():
-            view.queue += (Queued(event.intent, view.latest, event.words),)
+            view.queue += (Queued(event.intent, view.latest, event.words, guessed=event.guessed),)
         case e.RequestStarted():
             _request_started(view, event)
         case e.RequestEnded():
@@ -66,6 +68,8 @@ def apply(view: View, event: e.Event) -> None:
         case e.StaffSaid():
             _note(view, "staff", event.text)
         case e.Ended() | e.HandedOff() | e.Claimed() | e.HandedBack() | e.Resolved():
+            _changed_hands(view, event)
+        case Released() | ClosedIdle() | Erased():
             _changed_hands(view, event)
 
 
@@ -180,14 +184,14 @@ def _call_finished(view: View, finished: e.CallFinished) -> None:
         view.in_hand.results[call.started.step] = finished
 
 
-def _changed_hands(
-    view: View, event: e.Ended | e.HandedOff | e.Claimed | e.HandedBack | e.Resolved
-) -> None:
+def _changed_hands(view: View, event: e.Event) -> None:
     _end_turn(view)
     view.unread, view.just_said, view.owner = (), (), None
     match event:
         case e.HandedOff():
             view.status, view.handoff = "waiting", event
+        case Released():
+            view.status = "waiting"
         case e.Claimed():
             view.status, view.owner = "claimed", event
         case _:

@@ -11,7 +11,6 @@ from handrail.dialogue.calling import start_consented
 from handrail.dialogue.candidates import extract, is_bare
 from handrail.dialogue.during import hear_during_request
 from handrail.dialogue.forms import SUBMIT, take_form
-from handrail.dialogue.mentions import Mention
 from handrail.dialogue.procedures import answer_fixed
 from handrail.dialogue.read_backs import answer_read_back
 from handrail.dialogue.replies import read_reply
@@ -54,7 +53,7 @@ def hear(turn: Turn) -> Reads[None]:
 def _press(turn: Turn, pending: Pending, value: str) -> None:
     match pending.asked.action:
         case "ask-intent" | "clarify":
-            topics.take_up(turn, [Mention(value, "")])
+            topics.press_intent(turn, value)
         case "ask":
             values.set_value(turn, pending.asked.slots[0], value, "button")
         case "check-value":

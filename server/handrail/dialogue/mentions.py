@@ -5,10 +5,13 @@ from dataclasses import dataclass
 
 from handrail.dialogue import phrasing
 from handrail.dialogue.candidates import is_bare
-from handrail.dialogue.questions import Question
+from handrail.dialogue.questions import NONE, Question
 from handrail.dialogue.readings import Reading
 from handrail.dialogue.stock import intent_question
 from handrail.dialogue.turn import Turn
+
+WORTH_A_GUESS = 0.5
+"""The confidence at which a clause that is under the gate is asked about, and not ignored."""
 
 
 @dataclass(frozen=True)
@@ -16,6 +19,7 @@ class Mention:
     intent: str
     words: str
     """The part of the message that is about it."""
+    guessed: bool = False
 
 
 @dataclass(frozen=True)
@@ -24,6 +28,8 @@ class Topics:
     whole: Reading
     in_clauses: tuple[Mention, ...]
     """In the order mentioned, one for each intent."""
+    guesses: tuple[Mention, ...]
+    """Other intents, which some clause only leans to."""
 
     @property
     def in_whole(self) -> tuple[Mention, ...]:
@@ -51,7 +57,12 @@ def topics_in(questions: Sequence[Question], readings: Sequence[Reading]) -> Top
         if intent := picked.get(clause) or intent:
             words.setdefault(intent, []).append(clause)
     mentions = tuple(Mention(intent, " ".join(clauses)) for intent, clauses in words.items())
-    return Topics(text, readings[0], mentions)
+    guesses = {
+        reading.top: Mention(reading.top, question.said[0], guessed=True)
+        for question, reading in zip(questions[1:], readings[1:], strict=True)
+        if reading.top not in (NONE, *words) and reading.confidence >= WORTH_A_GUESS
+    }
+    return Topics(text, readings[0], mentions, tuple(guesses.values()))
 
 
 def opening_requests(turn: Turn, topics: Topics) -> list[Mention]:
@@ -62,6 +73,13 @@ def opening_requests(turn: Turn, topics: Topics) -> list[Mention]:
 
     asides = list(filter(is_aside, (*topics.in_clauses, *topics.in_whole)))[:1]
     requests = [mention for mention in topics.in_clauses if not is_aside(mention)]
+    sure = [*asides, *requests] or list(topics.in_whole)
+    guesses = [g for g in topics.guesses if not is_aside(g) and g.intent not in _intents(sure)]
+    set_apart = phrasing.adds(topics.text) or (
+        phrasing.joins(topics.text) and all(phrasing.asks(each.words) for each in (*sure, *guesses))
+    )
+    if sure and guesses and set_apart:
+        return [*sure, *guesses]
     if _are_several(topics, requests):
         return [*asides, *requests]
     if in_whole := [mention for mention in topics.in_whole if not is_aside(mention)]:
@@ -70,6 +88,10 @@ def opening_requests(turn: Turn, topics: Topics) -> list[Mention]:
     whole = topics.whole
     leans_to = whole.likeliest[0] if whole.outcome == "unsure" else None
     return [*asides, *(each for each in requests if asides or each.intent == leans_to)][:2]
+
+
+def _intents(mentions: Sequence[Mention]) -> list[str]:
+    return [mention.intent for mention in mentions]
 
 
 def _are_several(topics: Topics, requests: Sequence[Mention]) -> bool:
@@ -94,5 +116,5 @@ def other_requests(turn: Turn, topics: Topics, answered: bool) -> list[Mention]:
         if signalled or turn.service.intents[mention.intent].aside
     ]
     if signalled or not answered:
-        found += [m for m in topics.in_whole if all(m.intent != each.intent for each in found)]
+        found += [m for m in topics.in_whole if m.intent not in _intents(found)]
     return [mention for mention in found if mention.intent != in_hand]

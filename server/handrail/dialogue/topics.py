@@ -1,10 +1,12 @@
 """Starts, queues, pauses and drops requests, and asks what the customer wants."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import asdict
 
 from handrail.dialogue import events as e
 from handrail.dialogue.buttons import PERSON
 from handrail.dialogue.mentions import Mention
+from handrail.dialogue.questions import NONE
 from handrail.dialogue.readings import Reading
 from handrail.dialogue.turn import Turn
 
@@ -38,16 +40,32 @@ def _intent_buttons(turn: Turn, names: Iterable[str]) -> tuple[e.Choice, ...]:
     return tuple(e.Choice(value=name, label=turn.service.intents[name].label) for name in names)
 
 
+def press_intent(turn: Turn, value: str) -> None:
+    drop_guesses(turn, but=value)
+    if value == NONE:
+        say_goodbye(turn)
+    else:
+        take_up(turn, [Mention(value, "")])
+
+
+def drop_guesses(turn: Turn, but: str | None = None) -> bool:
+    """Forget the requests that the agent had only guessed at. False if there were none."""
+    guesses = [each.intent for each in turn.view.queue if each.guessed and each.intent != but]
+    for intent in guesses:
+        drop(turn, intent)
+    return bool(guesses)
+
+
 def take_up(turn: Turn, mentions: Sequence[Mention]) -> None:
     """Answer an aside now, start the first request if none is in hand, and queue the rest."""
     view, queued = turn.view, False
     for mention in mentions:
         aside = turn.service.intents[mention.intent].aside
-        if (view.aside if aside else view.request) is None:
+        if (view.aside if aside else view.request) is None and not mention.guessed:
             turn.emit(e.RequestStarted(intent=mention.intent, aside=aside, words=mention.words))
         elif not aside and all(waiting.intent != mention.intent for waiting in view.queue):
-            turn.emit(e.RequestQueued(intent=mention.intent, words=mention.words))
-            queued = True
+            turn.emit(e.RequestQueued(**asdict(mention)))
+            queued |= not mention.guessed
     if queued:
         turn.say("queued")
 
@@ -65,9 +83,12 @@ def drop(turn: Turn, intent: str) -> None:
 def move_on(turn: Turn) -> None:
     """With nothing in hand: the next request in line, or a question about what comes next."""
     view, intents = turn.view, turn.service.intents
-    if waiting := next((each for each in view.queue if not each.paused), None):
+    if waiting := next((each for each in view.queue if not (each.paused or each.guessed)), None):
         turn.say("next-request", request=intents[waiting.intent].label)
         turn.emit(e.RequestStarted(intent=waiting.intent, words=waiting.words))
+    elif guesses := [each.intent for each in view.queue if each.guessed]:
+        choices = (*_intent_buttons(turn, guesses), *turn.buttons(**{NONE: "done"}))
+        turn.emit(e.Asked(action="clarify", text=turn.line("guess"), choices=choices))
     elif view.queue:
         text = turn.line("come-back", request=intents[view.queue[-1].intent].label)
         turn.emit(e.Asked(action="wrap-up", text=text, choices=turn.buttons(yes="yes", no="no")))

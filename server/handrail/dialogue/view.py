@@ -42,6 +42,7 @@ class Queued:
     messages: tuple[Message, ...]
     words: str = ""
     paused: bool = False
+    guessed: bool = False
 
 
 @dataclass

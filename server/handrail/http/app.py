@@ -14,7 +14,7 @@ from starlette.staticfiles import StaticFiles
 
 from handrail.desk.desk import open_desk
 from handrail.desk.stores import Store
-from handrail.http import inbox, storefront, widget
+from handrail.http import admin, deliveries, inbox, staff_tools, storefront, widget
 from handrail.http.templates import STATIC_FOLDER, page
 
 
@@ -34,6 +34,9 @@ def create_app(data: Path, stores: Sequence[Store], *, demo: bool = False) -> St
             Route("/", home),
             *widget.routes,
             *inbox.routes,
+            *staff_tools.routes,
+            *admin.routes,
+            *deliveries.routes,
             *(storefront.routes if demo else ()),
             Mount("/static", StaticFiles(directory=STATIC_FOLDER)),
         ],

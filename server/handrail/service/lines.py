@@ -42,6 +42,7 @@ STOCK_LINES = {
     "switched": "Sure, let's do that first.",
     "queued": "I'll take those one at a time.",
     "next-request": "Now for your other request: {{ request }}.",
+    "guess": "I think you also asked for something else. Which was it?",
     "come-back": "Shall we go back to your earlier request, “{{ request }}”?",
     "wrap-up": "Is there anything else I can help with?",
     "goodbye": "Thanks for chatting with {{ store }}. Take care!",

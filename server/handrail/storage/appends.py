@@ -16,7 +16,7 @@ class Append:
     row: rows.Columns
     hold_lease: dict[str, object] | None
     drop_lease: bool
-    also: Callable[[Session], object] | None
+    also: Sequence[Callable[[Session], object]]
 
 
 def write_appends(connection: Connection, appends: Sequence[Append]) -> None:
@@ -24,7 +24,7 @@ def write_appends(connection: Connection, appends: Sequence[Append]) -> None:
     rows.save(connection, [append.row for append in appends])
     leases.hold(connection, [append.hold_lease for append in appends if append.hold_lease])
     leases.drop(connection, [append.row["id"] for append in appends if append.drop_lease])
-    if extras := [append.also for append in appends if append.also]:
+    if extras := [also for append in appends for also in append.also]:
         with session_on(connection) as session:
             for also in extras:
                 also(session)

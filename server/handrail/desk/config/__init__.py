@@ -1,0 +1,1 @@
+"""The tables of store.toml that belong to the features of the desk."""

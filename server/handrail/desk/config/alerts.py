@@ -1,0 +1,7 @@
+"""Where alerts go."""
+
+from pydantic import BaseModel
+
+
+class AlertSettings(BaseModel):
+    pass

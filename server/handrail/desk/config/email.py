@@ -1,0 +1,7 @@
+"""How email is sent."""
+
+from pydantic import BaseModel
+
+
+class EmailSettings(BaseModel):
+    pass

@@ -1,0 +1,7 @@
+"""What staff may pay."""
+
+from pydantic import BaseModel
+
+
+class StaffSettings(BaseModel):
+    pass

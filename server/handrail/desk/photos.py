@@ -1,0 +1,7 @@
+"""Photos in a conversation."""
+
+from handrail.desk.parts import Part
+
+
+class Photos(Part):
+    pass

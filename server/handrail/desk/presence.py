@@ -1,0 +1,7 @@
+"""Who is online, viewing or typing."""
+
+from handrail.desk.parts import Part
+
+
+class Presence(Part):
+    pass

@@ -1,0 +1,11 @@
+"""Events of the desk around the agent. Like all events, their JSON is a stored format."""
+
+from typing import TypeAlias
+
+from handrail.dialogue.desk_events.approvals import ApprovalEvent
+from handrail.dialogue.desk_events.erasure import Erased
+from handrail.dialogue.desk_events.triage import TriageEvent
+from handrail.dialogue.desk_events.visitors import VisitorEvent
+from handrail.dialogue.desk_events.waiting import WaitingEvent
+
+DeskEvent: TypeAlias = ApprovalEvent | Erased | TriageEvent | VisitorEvent | WaitingEvent
