@@ -69,8 +69,8 @@ class StoreBuilder:
             raise DefinitionError([Problem(named_at, what, "Name another reader here.")])
         if name in self._readers:
             return self._readers[name]
-        provider, place = _reader_provider(name, named_at), self._place(f"readers.{name}")
         self._wraps[name] = False
+        provider, place = _reader_provider(name, named_at), self._place(f"readers.{name}")
 
         def build_inner(inner: str) -> Reader:
             self._wraps[name] = True

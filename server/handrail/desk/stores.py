@@ -53,19 +53,22 @@ def find_store(name: str | Path) -> Path:
     raise DefinitionError([Problem(str(name), f"no {SETTINGS_FILE} there", fix)])
 
 
+def store_id(folder: Path) -> str:
+    return re.sub(r"[^a-z0-9]+", "-", folder.name.lower()).strip("-") or "store"
+
+
 def load_store(name: str | Path, data: Path | None, reader: Reader | None = None) -> Store:
     """Build a store that keeps its files under `data`, or with None, one to rehearse on.
 
     Raises `DefinitionError`. The reader, unless one is given, is not prepared yet.
     """
     folder = find_store(name)
-    store_id = re.sub(r"[^a-z0-9]+", "-", folder.name.lower()).strip("-") or "store"
-    builder = StoreBuilder(folder / SETTINGS_FILE, data and data / "stores" / store_id)
+    builder = StoreBuilder(folder / SETTINGS_FILE, data and data / "stores" / store_id(folder))
     service = builder.build_service()
     reader = reader or builder.build_reader()
     if builder.problems or service is None or reader is None:
         raise DefinitionError(builder.problems)
-    return Store(store_id, folder, builder.settings, service, builder.back_ends, reader)
+    return Store(store_id(folder), folder, builder.settings, service, builder.back_ends, reader)
 
 
 def innermost_readers(store: Store) -> dict[str, Reader]:
