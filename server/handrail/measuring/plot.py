@@ -1,5 +1,6 @@
 """Draws accuracy against coverage. Each library loads only when it is used."""
 
+from io import StringIO
 from math import floor
 
 from handrail.measuring.report import Point, Report
@@ -18,33 +19,31 @@ def for_terminal(report: Report) -> str:
     figure.draw(figure.signal(*zip(*map(_percent, report.curve), strict=True)).lines())
     figure.draw(figure.signal(*zip(_percent(here), strict=True), marker="X"))
     lowest = _lowest(report)
-    figure.ruler("x").lim(0, 100).ticks(list(range(0, 101, 20)))
-    step = 1 if lowest >= 95 else 5 if lowest >= 70 else 20
-    figure.ruler("y").lim(lowest, 100).ticks(list(range(100, lowest - 1, -step)))
+    figure.ruler("x").lim(0, 100).ticks(_ticks(0))
+    figure.ruler("y").lim(lowest, 100).ticks(_ticks(lowest))
     figure.label(f"{COVERAGE} (X is the gate at {here.gate:g})")
     drawn = figure.build().string(colorless=True).splitlines()
     return "\n".join([TITLE, ACCURACY, *map(str.rstrip, drawn)])
 
 
 def as_svg(report: Report) -> str:
-    import pygal
-    from pygal.style import CleanStyle
+    import leather
 
-    chart = pygal.XY(
-        title=TITLE,
-        x_title=COVERAGE,
-        y_title=ACCURACY,
-        xrange=(0, 100),
-        range=(_lowest(report), 100),
-        style=CleanStyle(background="white", font_family="sans-serif"),
-        height=480,
-        legend_at_bottom=True,
-        js=[],  # By default the file would load a script from the web.
-    )
-    here = _at_gate(report)
-    chart.add("Gates from 0 to 1", list(map(_percent, report.curve)), show_dots=False)
-    chart.add(f"The gate at {here.gate:g}", [_percent(here)], dots_size=6)
-    return str(chart.render(is_unicode=True))
+    chart, here = leather.Chart(TITLE), _at_gate(report)
+    chart.add_x_scale(0, 100)
+    chart.add_y_scale(_lowest(report), 100)
+    chart.add_x_axis(ticks=_ticks(0), name=COVERAGE)
+    chart.add_y_axis(ticks=_ticks(_lowest(report)), name=ACCURACY)
+    chart.add_line(list(map(_percent, report.curve)), name="Gates from 0 to 1")
+    chart.add_dots([_percent(here)], name=f"The gate at {here.gate:g}", radius=6)
+    drawn = StringIO()
+    chart.to_svg(drawn, width=800, height=500)
+    return drawn.getvalue()
+
+
+def _ticks(lowest: int) -> list[int]:
+    step = 1 if lowest >= 95 else 5 if lowest >= 70 else 20
+    return list(range(100, lowest - 1, -step))
 
 
 def _at_gate(report: Report) -> Point:
