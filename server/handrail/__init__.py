@@ -4,6 +4,7 @@ from handrail.dialogue.questions import Answer, Question, Reader, ReaderError, U
 from handrail.service.cards import Card
 from handrail.service.hooks import Provider, Setup, SetupError, hookimpl
 from handrail.service.intents import Intent
+from handrail.service.menus import Menu, MenuItem, Modifier, ModifierKind
 from handrail.service.money import Money
 from handrail.service.services import Service
 from handrail.service.shop import (
@@ -18,7 +19,7 @@ from handrail.service.shop import (
     Showroom,
 )
 from handrail.service.slots import Field, Option, Slot
-from handrail.service.steps import Choose, Rule, Say, Together, Try, Use
+from handrail.service.steps import Choose, Repeat, Rule, Say, Together, Try, Use
 from handrail.service.tools import AnyOf, Call, Record, Result, Tool, Verdict
 
 __all__ = [
@@ -32,6 +33,10 @@ __all__ = [
     "Intent",
     "Item",
     "Mail",
+    "Menu",
+    "MenuItem",
+    "Modifier",
+    "ModifierKind",
     "Money",
     "Option",
     "Order",
@@ -43,6 +48,7 @@ __all__ = [
     "Reader",
     "ReaderError",
     "Record",
+    "Repeat",
     "Result",
     "Rule",
     "Say",

@@ -4,6 +4,7 @@ from handrail.dialogue import events as e
 from handrail.dialogue import topics
 from handrail.dialogue.calling import settle, start_consented
 from handrail.dialogue.hearing import hear
+from handrail.dialogue.ordering.questions import edit_question
 from handrail.dialogue.procedures import run_procedure
 from handrail.dialogue.questions import Question
 from handrail.dialogue.slot_questions import option_question
@@ -60,4 +61,5 @@ def fixed_questions(service: CheckedService) -> list[Question]:
         intent_question(service.intents.values()),
         *map(stock_question, STOCK_KINDS),
         *(option_question(slot) for slot in service.slots.values() if slot.options),
+        *(edit_question() for slot in service.slots.values() if slot.menu),
     ]

@@ -10,6 +10,7 @@ from handrail.dialogue.event_parts import ByStaff, Part, Versioned
 from handrail.dialogue.readings import Reading
 from handrail.service.cards import Card
 from handrail.service.facts import PlainFacts
+from handrail.service.menus import MenuRecord
 from handrail.service.steps import HandoffReason
 
 
@@ -74,7 +75,17 @@ class Receipt(Part):
     status: CallStatus
 
 
-Action = Literal["ask-intent", "clarify", "ask", "check-value", "confirm", "ask-fixed", "wrap-up"]
+Action = Literal[
+    "ask-intent",
+    "clarify",
+    "ask",
+    "check-value",
+    "confirm",
+    "ask-fixed",
+    "repeat-ask",
+    "repeat-check",
+    "wrap-up",
+]
 Source = Literal["typed", "button", "form", "checked", "tool"]
 StepOutcome = Literal["done", "declined", "denied", "skipped"]
 
@@ -159,6 +170,18 @@ class ValueCleared(Versioned):
     slot: str
     rejected: bool = False
     """Whether the customer or a look-up refused it, so that it is not picked up again."""
+
+
+class RecordsEdited(Versioned):
+    """A repeat step's records as they now stand. No change: nothing has left the chat."""
+
+    kind: Literal["records-edited"] = "records-edited"
+    slot: str
+    records: tuple[MenuRecord, ...]
+    focus: int = 0
+    done: bool = False
+    in_doubt: bool = False
+    undid: bool = False
 
 
 class StepEnded(Versioned):
@@ -268,6 +291,7 @@ Event: TypeAlias = (
     | ValueSet
     | ValueDoubted
     | ValueCleared
+    | RecordsEdited
     | StepEnded
     | StepsUndone
     | AgentSaid

@@ -8,11 +8,12 @@ from handrail.dialogue import events as e
 from handrail.dialogue.desk_events.erasure import Erased
 from handrail.dialogue.desk_events.triage import ClosedIdle, Released
 from handrail.dialogue.questions import Utterance
-from handrail.dialogue.view import Message, OpenCall, Pending, Queued, Request, View
+from handrail.dialogue.view import Draft, Message, OpenCall, Pending, Queued, Request, View
 
 MESSAGES_KEPT = 12
 UTTERANCES_KEPT = 40
 CANDIDATES_KEPT = 60
+UNDOS_KEPT = 10
 
 
 def fold(events: Iterable[e.Event]) -> View:
@@ -45,6 +46,8 @@ def apply(view: View, event: e.Event) -> None:
             _request_ended(view, event)
         case e.ValueSet() | e.ValueDoubted() | e.ValueCleared() if view.request:
             _value_moved(view, view.request, event)
+        case e.RecordsEdited() if view.request:
+            _records_edited(view.request, event)
         case e.StepEnded() if view.in_hand:
             view.in_hand.steps[event.step] = event
             view.in_hand.misses.pop("confirm", None)
@@ -106,6 +109,8 @@ def _request_started(view: View, started: e.RequestStarted) -> None:
     queued = [message for q in view.queue if q.intent == started.intent for message in q.messages]
     messages = tuple(dict.fromkeys((*queued, *view.loose))) or view.latest
     view.request = Request(started.intent, messages[-MESSAGES_KEPT:], started.words)
+    for waiting in view.queue:
+        view.request.drafts.update(waiting.drafts if waiting.intent == started.intent else ())
     view.queue = tuple(q for q in view.queue if q.intent != started.intent)
     view.loose, view.misses = (), {}
 
@@ -117,7 +122,8 @@ def _request_ended(view: View, ended: e.RequestEnded) -> None:
         if ended.outcome == "paused":
             # The message that changed the topic belongs to the new request.
             own = tuple(m for m in view.request.messages if m not in view.latest)
-            view.queue += (Queued(ended.intent, own, paused=True),)
+            drafts = tuple(view.request.drafts.items())
+            view.queue += (Queued(ended.intent, own, paused=True, drafts=drafts),)
         _forget_request(view)
     else:
         view.queue = tuple(q for q in view.queue if q.intent != ended.intent)
@@ -162,6 +168,18 @@ def _value_moved(
         rivals = doubt and any(c.slot == slot for c in view.candidates)
         if rivals or not event.rejected:
             request.read_through.pop(slot, None)
+
+
+def _records_edited(request: Request, edited: e.RecordsEdited) -> None:
+    old = request.drafts.get(edited.slot, Draft())
+    *earlier, before = old.earlier if edited.undid else (*old.earlier, old.records)
+    if edited.records != before:
+        earlier.append(before)
+    if (edited.records, edited.done) != (old.records, old.done):
+        request.misses.pop("repeat", None)
+    request.drafts[edited.slot] = Draft(
+        edited.records, tuple(earlier[-UNDOS_KEPT:]), edited.focus, edited.done, edited.in_doubt
+    )
 
 
 def _call_started(view: View, started: e.CallStarted) -> None:

@@ -11,6 +11,7 @@ from handrail.dialogue.calling import start_consented
 from handrail.dialogue.candidates import extract, is_bare
 from handrail.dialogue.during import hear_during_request
 from handrail.dialogue.forms import SUBMIT, take_form
+from handrail.dialogue.ordering import listening
 from handrail.dialogue.procedures import answer_fixed
 from handrail.dialogue.read_backs import answer_read_back
 from handrail.dialogue.replies import read_reply
@@ -62,18 +63,24 @@ def _press(turn: Turn, pending: Pending, value: str) -> None:
             answer_read_back(turn, pending, value)
         case "ask-fixed":
             answer_fixed(turn, pending.asked, value)
+        case "repeat-ask" | "repeat-check":
+            listening.press(turn, pending.asked, value)
         case "wrap-up":
             topics.answer_wrap_up(turn, value)
 
 
 def _hear_words(turn: Turn, text: str) -> Reads[None]:
     pending = turn.view.pending
+    if (yield from listening.hear_order(turn, text)):
+        return
     reply = yield from read_reply(turn, text)
     if reply.picked("instruction"):
         turn.emit(e.Flagged(why="The customer tried to instruct the agent."))
     move = reply.picked("move")
     if reason := reply.picked("escalation"):
         turn.hand_off(cast(HandoffReason, reason))
+    elif (yield from listening.hear_order(turn, text, reply)):
+        return
     elif pending and move == "repeat" and not any(r.picked for r in reply.of_slots):
         _repeat(turn, pending)
     elif pending and move == "why" and turn.view.request:

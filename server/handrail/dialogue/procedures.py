@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from handrail.dialogue import events as e
 from handrail.dialogue import using
 from handrail.dialogue.asking import collect
+from handrail.dialogue.ordering import repeating
 from handrail.dialogue.policies import ask_policy
 from handrail.dialogue.turn import Reads, Turn
-from handrail.service.steps import Choose, Say, Step, Together, Try, Use
+from handrail.service.steps import Choose, Repeat, Say, Step, Together, Try, Use
 
 Outcome = e.StepOutcome | None
 """None while the step waits for the customer or a tool."""
@@ -41,6 +42,16 @@ def run_step(turn: Turn, step: Step, path: str, used: Sequence[str] = ()) -> Rea
             return (yield from _choose(turn, step, path, used))
         case Try():
             return (yield from _try(turn, step, path, used))
+        case Repeat():
+            return (yield from _repeat(turn, step, path, used))
+
+
+def _repeat(turn: Turn, step: Repeat, path: str, used: Sequence[str]) -> Reads[Outcome]:
+    if (yield from repeating.take_stock(turn, step)):
+        for index, inner in enumerate(step.after_each):
+            if not (yield from run_step(turn, inner, f"{path}.{index}", (*used, step.slot))):
+                return None
+    return repeating.ask_or_end(turn, step, path, used)
 
 
 def _choose(turn: Turn, step: Choose, path: str, used: Sequence[str]) -> Reads[Outcome]:

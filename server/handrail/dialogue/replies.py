@@ -17,6 +17,8 @@ _IN_ANSWER_TO: dict[e.Action | None, tuple[QuestionKind, ...]] = {
     "confirm": ("confirm",),
     "check-value": ("yes_no",),
     "ask-fixed": ("fixed",),
+    "repeat-ask": ("yes_no",),
+    "repeat-check": ("yes_no",),
     "wrap-up": ("more", "yes_no"),
 }
 

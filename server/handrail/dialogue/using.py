@@ -76,6 +76,11 @@ def _card(turn: Turn, step: Use) -> Card:
     held, line = _values(turn, step), turn.service.tools[step.tool].read_back
     assert line, "the checks refuse a change without a read-back"
     title = turn.line(line, **{base_name(name): each.label for name, each in held.items()})
-    labels = {name: turn.service.slots[name].label for name in held}
-    rows = [(label[:1].upper() + label[1:], held[name].label) for name, label in labels.items()]
+    rows: list[tuple[str, str]] = []
+    for name, each in held.items():
+        slot = turn.service.slots[name]
+        if slot.menu:
+            rows += slot.menu.rows(turn.request.drafts[name].records, turn.service.locale)
+        else:
+            rows.append((slot.label[:1].upper() + slot.label[1:], each.label))
     return Card(title=title, rows=tuple(rows))

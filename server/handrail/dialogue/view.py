@@ -6,6 +6,7 @@ from typing import Literal, Self
 
 from handrail.dialogue import events as e
 from handrail.dialogue.questions import Utterance
+from handrail.service.menus import MenuRecord
 
 Status = Literal["agent", "waiting", "claimed", "resolved"]
 
@@ -37,11 +38,25 @@ class OpenCall:
 
 
 @dataclass(frozen=True)
+class Draft:
+    """What a repeat step has built so far."""
+
+    records: tuple[MenuRecord, ...] = ()
+    earlier: tuple[tuple[MenuRecord, ...], ...] = ()
+    """What an undo goes back to, the latest last."""
+    focus: int = 0
+    """The record last spoken of."""
+    done: bool = False
+    in_doubt: bool = False
+
+
+@dataclass(frozen=True)
 class Queued:
     intent: str
     messages: tuple[Message, ...]
     words: str = ""
     paused: bool = False
+    drafts: tuple[tuple[str, Draft], ...] = ()
     guessed: bool = False
 
 
@@ -55,6 +70,7 @@ class Request:
     steps: dict[str, e.StepEnded] = field(default_factory=dict)
     results: dict[str, e.CallFinished] = field(default_factory=dict)
     doubts: dict[str, e.ValueDoubted] = field(default_factory=dict)
+    drafts: dict[str, Draft] = field(default_factory=dict)
     read_through: dict[str, int] = field(default_factory=dict)
     """For each slot, the last message that has been read for it."""
     misses: dict[str, int] = field(default_factory=dict)

@@ -8,10 +8,21 @@ from jinja2 import TemplateSyntaxError
 
 from handrail.service.intents import Intent
 from handrail.service.lines import STOCK_LINES, names_in
+from handrail.service.menu_checks import problems_in_menu
 from handrail.service.problems import Problem, unknown
 from handrail.service.services import CheckedService
 from handrail.service.slots import BUILT_IN_PATTERNS, KINDS, Slot
-from handrail.service.steps import Choose, HandoffReason, Say, Step, Together, Try, Use, walk
+from handrail.service.steps import (
+    Choose,
+    HandoffReason,
+    Repeat,
+    Say,
+    Step,
+    Together,
+    Try,
+    Use,
+    walk,
+)
 from handrail.service.tools import Tool, slots_in
 
 Problems = Iterator[Problem]
@@ -54,7 +65,8 @@ def _named(place: str, noun: str, names: Sequence[str | None], known: Collection
 
 
 def _given(service: CheckedService) -> set[str]:
-    return {name for tool in service.tools.values() for name in tool.gives}
+    totals = {step.total for step in service.steps() if isinstance(step, Repeat) and step.total}
+    return totals | {name for tool in service.tools.values() for name in tool.gives}
 
 
 def _intent(service: CheckedService, intent: Intent, place: str) -> Problems:
@@ -93,6 +105,8 @@ def _step(service: CheckedService, step: Step, place: str) -> Problems:
         case Try():
             if not step.fixes:
                 yield Problem(place, "a Try step has no fixes", "Give it at least one.")
+        case Repeat():
+            yield from _repeat(service, step, place)
         case Say():
             yield from _named(place, "line", [step.line], service.lines)
         case Choose():
@@ -104,6 +118,19 @@ def _step(service: CheckedService, step: Step, place: str) -> Problems:
                 yield Problem(place, what, "Give it `otherwise`, or a last rule without `when`.")
         case _:
             yield Problem(place, f"{step!r} is not a step", "Use a step such as Use or Say.")
+
+
+def _repeat(service: CheckedService, step: Repeat, place: str) -> Problems:
+    yield from _named(place, "slot", [step.slot, step.total], service.slots)
+    for name, kind in ((step.slot, "menu"), (step.total, "system")):
+        if name in service.slots and kind not in service.slots[name].kinds:
+            yield Problem(
+                place, f"a repeat step needs {name!r} to be a {kind} slot", "Make it one."
+            )
+    for inner in walk(step.after_each):
+        if isinstance(inner, Use) and (tool := service.tools.get(inner.tool)) and tool.changes:
+            what = f"the change {tool.name} is in a repeat step"
+            yield Problem(place, what, "Move it to after the step.")
 
 
 def _use(service: CheckedService, step: Use, place: str) -> Problems:
@@ -136,6 +163,10 @@ def _slot(service: CheckedService, slot: Slot, place: str) -> Problems:
     supplied = slot.name if slot.system else slot.records
     if supplied and supplied not in _given(service):
         yield Problem(place, f"nothing supplies {supplied!r}", "Add it to a tool's `gives`.")
+    if slot.menu:
+        yield from problems_in_menu(slot.menu, place)
+        if not any(isinstance(s, Repeat) and s.slot == slot.name for s in service.steps()):
+            yield Problem(place, "no step fills it", "Add a Repeat step for it.")
     if "/" in slot.name:
         yield Problem(place, "its name holds a slash", "Rename it.")
     yield from _pattern(place, slot.pattern)

@@ -38,6 +38,30 @@ STOCK_LINES = {
     ),
     "ask-fixed": "Did that fix it?",
     "fixed": "Great, I'm glad that worked.",
+    "repeat.first": "What would you like?",
+    "repeat.more": "Anything else?",
+    "repeat.what-else": "What else would you like?",
+    "repeat.lacks": "Which {{ kind }} for the {{ item }}?",
+    "repeat.so-far": "Your order so far",
+    "repeat.check": "I wasn't sure of everything, so please check. Is this the whole order?",
+    "repeat.what-to-change": "What should I add, change or take off?",
+    "repeat.empty": "There's nothing in your order now.",
+    "repeat.started-over": "OK, starting over.",
+    "repeat.nothing-to-undo": "There's nothing to undo.",
+    "repeat.not-on-menu": "Sorry, I can't find “{{ words }}” on the menu, so I've left it out.",
+    "repeat.nearest": "I can't find “{{ words }}” on the menu. The nearest is {{ taken }}.",
+    "repeat.not-with": "Sorry, “{{ modifier }}” isn't a choice for the {{ item }}.",
+    "repeat.not-in-order": "I couldn't match “{{ words }}” to anything in your order.",
+    "repeat.unsure": "I wasn't sure what to do with “{{ words }}”, so I've left it out.",
+    "repeat.which-item": "I couldn't tell which item “{{ words }}” is, so I've left it out.",
+    "repeat.which-record": (
+        "“{{ words }}” fits more than one, so I've left it. "
+        "Please say it again with which, such as “the second one”."
+    ),
+    "repeat.too-many": "I can take from 1 to {{ most }} of an item, so I've left that {{ item }}.",
+    "repeat.too-long": "An order can have up to {{ most }} lines, so I've left out “{{ words }}”.",
+    "repeat.more-left": "There was more that I had to leave out, so please check the order.",
+    "repeat.unanswered": "Sorry, I can't answer that question. A person on our team can, if you ask.",
     "dropped": "OK, I'll leave that.",
     "switched": "Sure, let's do that first.",
     "queued": "I'll take those one at a time.",
@@ -68,6 +92,7 @@ STOCK_LINES = {
     "button.did-not-work": "No, it doesn't",
     "button.submit": "Send",
     "button.person": "Talk to a person",
+    "button.thats-all": "That's all",
     "button.done": "No, that's all",
 }
 

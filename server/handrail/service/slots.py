@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Literal
 
+from handrail.service.menus import Menu
+
 
 @dataclass(frozen=True)
 class Option:
@@ -60,6 +62,8 @@ class Slot:
     date: Literal["past", "future"] | None = None
     """Which way a date leans when it does not say, as "Friday" does not."""
     form: Sequence[Field] = ()
+    menu: Menu | None = None
+    """What a `Repeat` step builds its records from."""
     records: str | None = None
     """The name under which a tool reports the records to pick from."""
     system: bool = False
@@ -75,5 +79,5 @@ def base_name(slot: str) -> str:
     return slot.partition("/")[0]
 
 
-KINDS = ("pattern", "options", "names", "date", "form", "records", "system")
+KINDS = ("pattern", "options", "names", "date", "form", "menu", "records", "system")
 BUILT_IN_PATTERNS = ("email", "phone", "amount", "number", "postcode")

@@ -91,7 +91,19 @@ class Try:
     fixes: Sequence["Step"]
 
 
-Step: TypeAlias = Use | Together | Say | Choose | Try
+@dataclass(frozen=True)
+class Repeat:
+    """Build a menu slot's records over many messages, until the customer is done."""
+
+    slot: str
+    _: KW_ONLY
+    total: str | None = None
+    """A system slot to fill with what the records cost."""
+    after_each: Sequence["Step"] = ()
+    """Steps to take again after each edit. Edits can be undone, so none may be a change."""
+
+
+Step: TypeAlias = Use | Together | Say | Choose | Try | Repeat
 
 
 def walk(steps: Sequence[Step]) -> Iterator[Step]:
@@ -103,3 +115,5 @@ def walk(steps: Sequence[Step]) -> Iterator[Step]:
                 yield from walk([rule.then for rule in step.rules])
             case Together(inner) | Try(inner):
                 yield from walk(inner)
+            case Repeat():
+                yield from walk(step.after_each)

@@ -1,0 +1,1 @@
+"""The repeat step: builds an order from a menu, over many messages."""

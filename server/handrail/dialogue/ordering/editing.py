@@ -1,0 +1,199 @@
+"""Carries phrases out on a copy of the records, noting whatever it has to leave."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from handrail.dialogue.ordering.phrases import Phrase
+from handrail.dialogue.ordering.things import Thing, Wish, implied_item, is_required
+from handrail.dialogue.ordering.tokens import Sense
+from handrail.dialogue.ordering.vocabulary import LAST, OTHER, Role
+from handrail.service.menus import Chosen, Menu, MenuRecord
+
+Notice = tuple[str, dict[str, object]]
+"""A line to say, with its values."""
+
+
+@dataclass
+class Editor:
+    menu: Menu
+    records: list[MenuRecord]
+    focus: int
+    """The record last spoken of, which "it" means."""
+    touched: list[int] = field(default_factory=list)
+    """The records that this message has spoken of."""
+    notices: list[Notice] = field(default_factory=list)
+
+    def note(self, line: str, **values: object) -> None:
+        if (f"repeat.{line}", values) not in self.notices:
+            self.notices.append((f"repeat.{line}", values))
+
+    def candidates(self, phrase: Phrase) -> list[int]:
+        """The records that a phrase may be about."""
+        target, everyone = phrase.target or Thing(), range(len(self.records))
+        found = [at for at in everyone if self._is(self.records[at], target)]
+        if target.ordinal == OTHER:
+            return [at for at in found if at != self.focus]
+        if target.ordinal is not None:
+            return found[-1:] if target.ordinal == LAST else found[target.ordinal :][:1]
+        fitting = [at for at in found if phrase.new.item or self._takes(at, phrase.new.wishes)]
+        found = fitting or (found if phrase.target else [])
+        if Role.EVERY in target.determiner:
+            return found
+        unwanted = [*phrase.replaced, *(wish for wish in phrase.new.wishes if wish.without)]
+        having = [at for at in found if any(_has(self.records[at], wish) for wish in unwanted)]
+        if just_now := [at for at in self.touched if at in found]:
+            return just_now[-1:]
+        if target.item or target.wishes:
+            return having or found
+        if phrase.target is None and (asked := self._awaited(found, phrase.new.wishes)):
+            return asked
+        if having and self.focus not in having and phrase.target is None:
+            return having
+        return [self.focus] if self.focus in found else found[-1:]
+
+    def _is(self, record: MenuRecord, thing: Thing) -> bool:
+        if thing.item and thing.item != record.item:
+            named = self.menu.item(thing.item)
+            if not (named.usual and named.section == self.menu.item(record.item).section):
+                return False
+        return all(_has(record, wish) for wish in thing.wishes)
+
+    def _takes(self, at: int, wishes: Sequence[Wish]) -> bool:
+        return all(wish.sense_for(self.menu, self.records[at].item) for wish in wishes)
+
+    def _awaited(self, among: Sequence[int], wishes: Sequence[Wish]) -> list[int]:
+        """The first record that lacks a required kind which the wishes supply."""
+        kinds = {sense.kind for wish in wishes for sense in wish.senses}
+        lacking = (
+            at for at in among if kinds & {k.name for k in self.menu.lacks(self.records[at])}
+        )
+        return list(lacking)[:1]
+
+    def add(self, thing: Thing, words: str) -> None:
+        if (at := self._being_described(thing)) is not None:
+            self.change(at, thing)
+            return
+        if thing.another and not thing.item and not thing.wishes and self.records:
+            more = self.records[self.focus].quantity + (thing.quantity or 1)
+            self.change(self.focus, Thing(quantity=more))
+            return
+        item = thing.item or self._item_of(thing)
+        if item is None:
+            self.note("which-item", words=words)
+            return
+        record = self._changed(MenuRecord(item=item), thing)
+        if record is None:
+            return
+        same = [at for at, each in enumerate(self.records) if self._repeats(record, each, thing)]
+        if same and not self.touched:
+            more = self.records[same[-1]].quantity + record.quantity
+            self.change(same[-1], Thing(quantity=more))
+        elif len(self.records) >= self.menu.most_records:
+            self.note("too-long", most=self.menu.most_records, words=words)
+        else:
+            self.records.append(record)
+            self._touch(len(self.records) - 1)
+
+    def _repeats(self, new: MenuRecord, old: MenuRecord, thing: Thing) -> bool:
+        if new.item != old.item or self.menu.lacks(old):
+            return False
+        like_before = thing.another and thing.determiner == Role.NUMBER and not thing.wishes
+        return like_before or set(new.modifiers) == set(old.modifiers)
+
+    def _item_of(self, thing: Thing) -> str | None:
+        """In "two large cokes and one small", the item is the one before."""
+        sizes_only = all(is_required(self.menu, wish) for wish in thing.wishes)
+        if self.records and sizes_only and self._takes(self.focus, thing.wishes):
+            return self.records[self.focus].item
+        return implied_item(self.menu, thing.wishes) if thing.wishes else None
+
+    def _being_described(self, thing: Thing) -> int | None:
+        """After "a pizza" and "which size?", "a large pepperoni" is that same pizza."""
+        at = next((at for at, each in enumerate(self.records) if self.menu.lacks(each)), None)
+        if at is None or self.touched or thing.another:
+            return None
+        record = self.records[at]
+        blank = self.menu.item(record.item).usual and not record.modifiers and record.quantity == 1
+        if thing.item and not self._is(record, Thing(thing.item)):
+            kin = self._is(MenuRecord(item=thing.item), Thing(record.item))
+            return at if blank and kin else None
+        answers = self._awaited([at], thing.wishes) and thing.quantity in (None, record.quantity)
+        return (
+            at if self._takes(at, thing.wishes) and (answers or (blank and thing.wishes)) else None
+        )
+
+    def change(
+        self, at: int, new: Thing, replaced: Sequence[Wish] = (), some: int | None = None
+    ) -> None:
+        """`some` is how many of the record's quantity are meant, if not all."""
+        old = self.records[at]
+        kept = [c for c in old.modifiers if not any((c.kind, c.name) in w.senses for w in replaced)]
+        record = self._changed(old.model_copy(update={"modifiers": tuple(kept)}), new)
+        if record is None:
+            return
+        if some and some < old.quantity:
+            if len(self.records) >= self.menu.most_records:
+                self.note("too-long", most=self.menu.most_records, words=record.item)
+                return
+            self.records[at] = old.model_copy(update={"quantity": old.quantity - some})
+            self.records.append(record.model_copy(update={"quantity": some}))
+            at = len(self.records) - 1
+        else:
+            self.records[at] = record
+        self._touch(at)
+
+    def remove(self, at: int, some: int | None = None) -> None:
+        left = self.records[at].quantity - some if some else 0
+        if left > 0:
+            self.change(at, Thing(quantity=left))
+        else:
+            del self.records[at]
+            self.touched = [each - (each > at) for each in self.touched if each != at]
+            self.focus = max(0, len(self.records) - 1)
+
+    def _touch(self, at: int) -> None:
+        self.focus = at
+        self.touched.append(at)
+
+    def _changed(self, record: MenuRecord, new: Thing) -> MenuRecord | None:
+        item = new.item or record.item
+        if new.item and self._is(record, Thing(new.item)):
+            item = record.item
+        quantity = record.quantity if new.quantity is None else new.quantity
+        if not 0 < quantity <= self.menu.most_of_one:
+            self.note("too-many", most=self.menu.most_of_one, item=item)
+            return None
+        chosen: list[Chosen] = []
+        carried = [self._as_wish(each) for each in record.modifiers]
+        for wish in (*carried, *new.wishes):
+            if sense := wish.sense_for(self.menu, item):
+                asked = Chosen(**sense._asdict(), amount=wish.amount, without=wish.without)
+                chosen = self._with(chosen, asked)
+            elif not wish.without:
+                self.note("not-with", item=item, modifier=wish.senses[0].name)
+        return MenuRecord(item=item, quantity=quantity, modifiers=tuple(chosen))
+
+    def _as_wish(self, chosen: Chosen) -> Wish:
+        """By name, so that a large coffee can become a large tea of another kind of size."""
+        kinds = [k.name for k in self.menu.kinds if any(m.name == chosen.name for m in k.modifiers)]
+        return Wish(
+            tuple(Sense(kind, chosen.name) for kind in kinds), chosen.amount, chosen.without
+        )
+
+    def _with(self, chosen: list[Chosen], asked: Chosen) -> list[Chosen]:
+        kind = self.menu.kind(asked.kind)
+        same = [each for each in chosen if (each.kind, each.name) == (asked.kind, asked.name)]
+        rest = [each for each in chosen if each not in same]
+        if not kind.several:
+            asked = asked.model_copy(update={"amount": ""})
+            if not asked.without:
+                return [*(each for each in rest if each.kind != kind.name), asked]
+            if kind.required or any(not each.without for each in same):
+                return rest
+        elif same and asked.without and asked.amount and not same[0].without:
+            return [*rest, same[0].model_copy(update={"amount": ""})]
+        return [*rest, asked]
+
+
+def _has(record: MenuRecord, wish: Wish) -> bool:
+    return any((c.kind, c.name) in wish.senses and not c.without for c in record.modifiers)
