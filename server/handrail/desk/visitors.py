@@ -1,7 +1,154 @@
-"""What the desk knows of a customer's browser."""
+"""What the desk knows of a customer's browser, and what it takes from one besides words."""
 
-from handrail.desk.parts import Part
+import hashlib
+import json
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+
+from sqlalchemy import delete, update
+from sqlmodel import Session, col, or_, select
+
+from handrail.desk import customer_view
+from handrail.desk.config.widget import NOTICE_LIMIT
+from handrail.desk.conversations import check_message
+from handrail.desk.journal import Decision
+from handrail.desk.parts import Core, Part
+from handrail.desk.rates import Rate
+from handrail.desk.refusals import NotSaved, Refused
+from handrail.desk.state import State
+from handrail.desk.stores import Store
+from handrail.dialogue.desk_events.triage import Blocked
+from handrail.dialogue.desk_events.visitors import ContextSet, Rated
+from handrail.storage.database import StorageError
+from handrail.storage.log import Entry
+from handrail.storage.visits import Notice, Visit
+
+CONTEXT_LIMIT = 2000
+BLOCKED = "This store is not taking messages from this browser."
+
+
+@dataclass(frozen=True)
+class Caller:
+    """Whoever has shown the token of a conversation."""
+
+    store: Store
+    conversation: str
+    visitor: str
+    address: str
 
 
 class Visitors(Part):
-    pass
+    def __init__(self, core: Core) -> None:
+        super().__init__(core)
+        self._messages, self._new_chats = Rate(seconds=60), Rate(seconds=3600)
+
+    async def admit(self, caller: Caller) -> None:
+        """Comes before anything that a customer adds to a conversation. Raises `Refused`."""
+        limits = caller.store.settings.widget
+        if not self._messages.allows(caller.conversation, limit=limits.messages_per_minute):
+            most = f"The limit is {limits.messages_per_minute} messages a minute."
+            raise Refused(f"That is a little too fast. {most} Wait a moment, then retry.")
+        try:
+            visits = await self.core.db.read(lambda session: _visits(session, caller))
+            if any(visit.blocked for visit in visits):
+                raise Refused(BLOCKED)
+            if all(visit.conversation != caller.conversation for visit in visits):
+                await self._begin(caller)
+        except StorageError as error:
+            raise NotSaved from error
+
+    async def _begin(self, caller: Caller) -> None:
+        limit = caller.store.settings.widget.new_chats_per_hour
+        if not self._new_chats.allows(caller.store.id, caller.address, limit=limit):
+            most = f"The limit is {limit} an hour."
+            raise Refused(f"Too many chats were started from your network. {most} Try again later.")
+
+        def write(session: Session) -> None:
+            if not session.get(Visit, caller.conversation):
+                session.add(Visit(conversation=caller.conversation, visitor=caller.visitor))
+
+        await self.core.db.write(write)
+
+    async def earlier_chats(self, conversation: str) -> list[str]:
+        """Those from the same browser with no logging out between, the latest first."""
+
+        def read(session: Session) -> list[str]:
+            if not (visit := session.get(Visit, conversation)):
+                return []
+            query = select(Visit.conversation).where(
+                Visit.visitor == visit.visitor, Visit.created < visit.created
+            )
+            return list(session.exec(query.order_by(col(Visit.created).desc())))
+
+        return await self.core.db.read(read)
+
+    async def set_context(self, caller: Caller, values: Mapping[str, str]) -> None:
+        """Log what `check_context` has passed, if it is news and the chat is under way."""
+        digest = hashlib.sha256(json.dumps(values, sort_keys=True).encode()).hexdigest()
+        visit = await self.core.db.read(lambda session: session.get(Visit, caller.conversation))
+        view = await self.core.conversations.view(caller.conversation)
+        if not (visit and view.seq) or visit.context_hash == digest or view.status == "resolved":
+            return
+        await self.admit(caller)
+        noting = update(Visit).filter_by(conversation=visit.conversation)
+        decision = Decision(
+            [ContextSet(values=dict(values))],
+            lambda session: session.exec(noting.values(context_hash=digest)),
+        )
+        await self.core.journal.append(caller.conversation, lambda view: decision)
+
+    async def rate(self, conversation: str, score: int, comment: str = "") -> None:
+        entries = await self.core.conversations.entries(conversation)
+        if not customer_view.Offers().after(entry.event for entry in entries).rating:
+            raise Refused("A chat can be rated once, after it has ended.")
+        rated = Rated(score=score, comment=comment.strip() and check_message(comment, "rating"))
+        await self.core.journal.append(conversation, lambda view: Decision([rated]))
+
+    async def notice(self, store: Store) -> str:
+        pinned = await self.core.db.read(lambda session: session.get(Notice, store.id))
+        return pinned.text if pinned else store.settings.widget.notice
+
+    async def pin(self, store_id: str, text: str | None) -> None:
+        """An empty text shows no notice, and None goes back to the one in store.toml."""
+        if store_id not in self.core.stores:
+            raise Refused("There is no such store.")
+        if text is None:
+            await self.core.db.write(lambda s: s.exec(delete(Notice).filter_by(store=store_id)))
+            return
+        notice = Notice(store=store_id, text=" ".join(text.split()))
+        if len(notice.text) > NOTICE_LIMIT:
+            raise Refused(f"The notice is too long. The limit is {NOTICE_LIMIT} characters.")
+        await self.core.db.write(lambda session: session.merge(notice))
+
+    def follow(self, state: State, entries: Sequence[Entry]) -> Callable[[Session], object] | None:
+        blocks = [entry.event for entry in entries if isinstance(entry.event, Blocked)]
+        if not blocks:
+            return None
+        return lambda session: _block(session, state.conversation, blocks[-1].blocked)
+
+    def erase(self, session: Session, conversation: str) -> None:
+        session.exec(delete(Visit).filter_by(conversation=conversation))
+
+
+def check_context(values: Mapping[str, str]) -> dict[str, str]:
+    """The values as they will be stored. Raises `Refused`."""
+    if sum(len(name) + len(value) for name, value in values.items()) > CONTEXT_LIMIT:
+        raise Refused(f"The context is too large. The limit is {CONTEXT_LIMIT:,} characters.")
+    return {
+        check_message(name, "context"): check_message(value, "context")
+        for name, value in values.items()
+        if name.strip() and value.strip()
+    }
+
+
+def _visits(session: Session, caller: Caller) -> Sequence[Visit]:
+    own = or_(Visit.conversation == caller.conversation, Visit.visitor == caller.visitor)
+    return session.exec(select(Visit).where(own)).all()
+
+
+def _block(session: Session, conversation: str, blocked: bool) -> None:
+    visit = session.get(Visit, conversation)
+    if visit is None:
+        session.add(Visit(conversation=conversation, visitor=conversation, blocked=blocked))
+    else:
+        session.exec(update(Visit).filter_by(visitor=visit.visitor).values(blocked=blocked))

@@ -84,6 +84,7 @@ STOCK_LINES = {
     "handoff.outcome_unknown": (
         "I couldn't confirm whether that went through. A person on our team will check."
     ),
+    "photo": "Thanks for the photo. I can't look at it myself, but it is saved here for our team.",
     "rehearsed": "(This is a rehearsal, so the change was not carried out.)",
     "button.yes": "Yes",
     "button.no": "No",

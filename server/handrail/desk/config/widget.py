@@ -1,9 +1,12 @@
-"""How the chat looks, and where it may appear."""
+"""How the chat looks, where it may appear, and how much it takes."""
 
 import re
 from typing import Annotated
 
-from pydantic import AfterValidator, BaseModel, Field
+from pydantic import AfterValidator, AnyHttpUrl, BaseModel, Field, StringConstraints
+
+NOTICE_LIMIT = 300
+HOST = r"[a-z0-9_-]+(\.[a-z0-9_-]+)*"
 
 
 def _colour(colour: str) -> str:
@@ -12,5 +15,38 @@ def _colour(colour: str) -> str:
     return colour
 
 
+def _address(typed: str, advice: str) -> AnyHttpUrl:
+    try:
+        address = AnyHttpUrl(typed)
+    except ValueError:
+        raise ValueError(advice) from None
+    if not re.fullmatch(HOST, address.host or ""):
+        raise ValueError(advice)
+    return address
+
+
+def _origin(typed: str) -> str:
+    """As a browser spells it, whatever page's address was pasted."""
+    address = _address(typed, "Use a scheme and a host with no wildcard, as in https://example.com")
+    usual = address.port == {"http": 80, "https": 443}[address.scheme]
+    return f"{address.scheme}://{address.host}" + ("" if usual else f":{address.port}")
+
+
+def _host(typed: str) -> str:
+    whole = typed if "://" in typed else f"https://{typed.strip()}"
+    return str(_address(whole, "Use a host with no wildcard, as in example.com").host)
+
+
 class WidgetSettings(BaseModel):
     accent: Annotated[str, AfterValidator(_colour)] = Field("#2563eb", examples=["#2563eb"])
+    notice: Annotated[str, StringConstraints(strip_whitespace=True, max_length=NOTICE_LIMIT)] = ""
+    origins: list[Annotated[str, AfterValidator(_origin)]] = Field(
+        [], examples=[["https://www.example.com"]]
+    )
+    link_hosts: list[Annotated[str, AfterValidator(_host)]] = Field(
+        [], examples=[["www.example.com"]]
+    )
+    messages_per_minute: int = Field(40, ge=1)
+    new_chats_per_hour: int = Field(60, ge=1)
+    photo_megabytes: int = Field(15, ge=1, le=100)
+    photos_per_chat: int = Field(30, ge=0)

@@ -59,6 +59,12 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("conversation", name=op.f("pk_leases")),
     )
     op.create_table(
+        "notices",
+        sa.Column("store", sa.String(), nullable=False),
+        sa.Column("text", sa.String(), nullable=False),
+        sa.PrimaryKeyConstraint("store", name=op.f("pk_notices")),
+    )
+    op.create_table(
         "order_claims",
         sa.Column("store", sa.String(), nullable=False),
         sa.Column("subject", sa.String(), nullable=False),
@@ -71,6 +77,15 @@ def upgrade() -> None:
         op.f("ix_order_claims_conversation"), "order_claims", ["conversation"], unique=False
     )
     op.create_table(
+        "photos",
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("store", sa.String(), nullable=False),
+        sa.Column("conversation", sa.String(), nullable=False),
+        sa.Column("jpeg", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_photos")),
+    )
+    op.create_index(op.f("ix_photos_conversation"), "photos", ["conversation"], unique=False)
+    op.create_table(
         "staff",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("email", sa.String(), nullable=False),
@@ -80,6 +95,16 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_staff")),
         sa.UniqueConstraint("email", name=op.f("uq_staff_email")),
     )
+    op.create_table(
+        "visits",
+        sa.Column("conversation", sa.String(), nullable=False),
+        sa.Column("visitor", sa.String(), nullable=False),
+        sa.Column("blocked", sa.Boolean(), nullable=False),
+        sa.Column("context_hash", sa.String(), nullable=False),
+        sa.Column("created", sa.DateTime(timezone=True), nullable=False),
+        sa.PrimaryKeyConstraint("conversation", name=op.f("pk_visits")),
+    )
+    op.create_index(op.f("ix_visits_visitor"), "visits", ["visitor"], unique=False)
     op.create_table(
         "logins",
         sa.Column("token_hash", sa.String(), nullable=False),

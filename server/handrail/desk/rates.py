@@ -1,0 +1,23 @@
+"""Counts what each sender has done lately. The counts are this process's own."""
+
+from collections import OrderedDict, deque
+from time import monotonic
+
+
+class Rate:
+    def __init__(self, seconds: float) -> None:
+        self._seconds = seconds
+        self._times: OrderedDict[tuple[str, ...], deque[float]] = OrderedDict()
+
+    def allows(self, *sender: str, limit: int) -> bool:
+        """Count one more, unless the sender has had `limit` within the period."""
+        now = monotonic()
+        start = now - self._seconds
+        while self._times and next(iter(self._times.values()))[-1] <= start:
+            self._times.popitem(last=False)
+        times = self._times.setdefault(sender, deque(maxlen=limit))
+        if len(times) == limit and times[0] > start:
+            return False
+        times.append(now)
+        self._times.move_to_end(sender)
+        return True
