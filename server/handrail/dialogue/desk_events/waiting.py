@@ -6,9 +6,14 @@ from handrail.dialogue.event_parts import Versioned
 
 
 class EmailAsked(Versioned):
+    """The customer is told that no answer is coming soon, and is offered one by email."""
+
     kind: Literal["email-asked"] = "email-asked"
     why: Literal["nobody-there", "no-answer"]
     text: str
+    label: str = ""
+    """Of the field for their address. Empty when the store can send no mail: there is no form."""
+    submit: str = ""
 
 
 class EmailLeft(Versioned):
