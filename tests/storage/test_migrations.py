@@ -24,7 +24,10 @@ async def open_and_close(data):
 
 async def test_the_migration_builds_exactly_the_declared_tables(tmp_path):
     def differences(session):
-        return compare_metadata(MigrationContext.configure(session.connection()), Row.metadata)
+        # SQLite makes the full-text index's tables itself.
+        options = {"include_name": lambda name, *_: not (name or "").startswith("search_index")}
+        context = MigrationContext.configure(session.connection(), opts=options)
+        return compare_metadata(context, Row.metadata)
 
     def keys(session):
         from_database = type(Row.metadata)()

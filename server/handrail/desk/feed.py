@@ -50,3 +50,8 @@ class Feed:
         for topic in (conversation, EVERYTHING):
             for watcher in self._watchers.get(topic, ()):
                 watcher.offer(entries)
+
+    def wake_all(self) -> None:
+        for watchers in self._watchers.values():
+            for watcher in watchers:
+                watcher.offer(())

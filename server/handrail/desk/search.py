@@ -1,7 +1,83 @@
 """Finds conversations by word, email or order."""
 
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+
+from sqlmodel import Session
+
 from handrail.desk.parts import Part
+from handrail.desk.refusals import Refused
+from handrail.desk.state import State
+from handrail.dialogue import events as e
+from handrail.dialogue.desk_events.erasure import Erased
+from handrail.dialogue.desk_events.triage import Noted
+from handrail.dialogue.desk_events.visitors import Rated
+from handrail.dialogue.desk_events.waiting import EmailLeft
+from handrail.storage import log, search
+from handrail.storage.log import Entry
+from handrail.storage.rows import one_line
+
+QUERY_LIMIT = 200
+WORD_LIMIT = 12
+
+
+def words_of(query: str) -> list[str]:
+    """What must all be found in a conversation. Raises `Refused`."""
+    typed = one_line(query).split()
+    words = [word for word in typed if any(map(str.isalnum, word))]
+    if len(query) > QUERY_LIMIT or len(words) > WORD_LIMIT:
+        raise Refused(f"A search can have {WORD_LIMIT} words, and {QUERY_LIMIT} characters.")
+    if typed and not words:
+        raise Refused("A search needs a letter or a digit.")
+    return words
 
 
 class Search(Part):
-    pass
+    def follow(self, state: State, entries: Sequence[Entry]) -> Callable[[Session], object] | None:
+        texts = _texts(entries)
+        return partial(search.add, conversation=state.conversation, texts=texts) if texts else None
+
+    def erase(self, session: Session, conversation: str) -> None:
+        search.remove(session, conversation)
+
+    async def tick(self) -> None:
+        # It rewrites the whole index, so many erasures share one run.
+        if await self.core.db.read(search.needs_compacting):
+            await self.core.db.write(search.compact)
+
+    async def rebuild(self) -> None:
+        """Derive what can be found afresh from the log."""
+
+        def index(session: Session, conversation: str) -> None:
+            search.remove(session, conversation)
+            search.add(session, conversation, _texts(log.read(session, conversation).entries))
+
+        for conversation in await self.core.db.read(log.conversation_ids):
+            await self.core.db.write(partial(index, conversation=conversation))
+
+
+def _texts(entries: Sequence[Entry]) -> list[str]:
+    texts: list[str] = []
+    for entry in entries:
+        if isinstance(entry.event, Erased):
+            texts.clear()
+        texts += [one_line(text) for text in _worth_finding(entry.event) if text]
+    return texts
+
+
+def _worth_finding(event: e.Event) -> Iterator[str]:
+    """Not the agent's lines or buttons, which every conversation shares."""
+    match event:
+        case e.Opened():
+            yield f"Visitor {event.conversation[:4]}"
+        case e.CustomerSaid(press=None) | e.StaffSaid() | Noted():
+            yield event.text
+        case e.ValueSet():
+            yield event.label
+        case e.CallFinished():
+            yield from (value.label for value in event.values.values())
+            yield from (record.name for found in event.records.values() for record in found)
+        case EmailLeft():
+            yield event.email
+        case Rated():
+            yield event.comment

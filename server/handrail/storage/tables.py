@@ -1,9 +1,12 @@
 """The tables. A change here needs the same change in `migrations/`."""
 
 from datetime import UTC, datetime
+from typing import Literal
 
-from sqlalchemy import BigInteger, Index, MetaData, Table, Text, text
+from sqlalchemy import JSON, BigInteger, Index, MetaData, String, Table, Text, text
 from sqlmodel import Field, SQLModel
+
+Role = Literal["admin", "staff"]
 
 
 def now() -> datetime:
@@ -72,7 +75,20 @@ class Conversation(Row, table=True):
     """As the customer typed it, so no proof of who they are."""
     preview: str = ""
     flagged: bool = False
+    tags: str = ""
+    """Each between commas, as in `,late,vip,`."""
+    blocked: bool = False
+    erased: bool = False
+    """Whether it has been erased, and the customer has not written since."""
+    alert: str | None = None
+    """What calls for the attention of its owner or, while it waits, of everyone."""
+    alert_seq: int | None = Field(default=None, sa_type=BigInteger)
     waiting_since: datetime | None = None
+    """Set only while it is in the queue."""
+    unanswered_since: datetime | None = None
+    """Since when staff have owed the customer an answer, in the queue or claimed."""
+    owned_since: datetime | None = None
+    snoozed_until: datetime | None = None
     created: datetime
     updated: datetime
 
@@ -110,7 +126,15 @@ class Staff(Row, table=True):
     email: str = Field(unique=True)
     name: str
     password_hash: str
+    role: Role = Field(default="staff", sa_type=String)
+    stores: list[str] | None = Field(default=None, sa_type=JSON)
+    """None is every store, which is what an admin always has."""
+    disabled: bool = False
+    away: bool = False
     created: datetime = Field(default_factory=now)
+
+    def may_see(self, store_id: str) -> bool:
+        return not self.disabled and (self.stores is None or store_id in self.stores)
 
 
 class Login(Row, table=True):

@@ -38,6 +38,8 @@ class Snoozed(ByStaff):
 
 class Woke(Versioned):
     kind: Literal["woke"] = "woke"
+    early: bool = False
+    """Its owner woke it. A customer's message ends a snooze without this event."""
 
 
 class Blocked(ByStaff):

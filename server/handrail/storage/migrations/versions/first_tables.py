@@ -9,6 +9,28 @@ down_revision = None
 
 def upgrade() -> None:
     op.create_table(
+        "audit",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("topic", sa.String(), nullable=False),
+        sa.Column("action", sa.String(), nullable=False),
+        sa.Column("who", sa.String(), nullable=False),
+        sa.Column("staff", sa.Integer(), nullable=True),
+        sa.Column("approver", sa.String(), nullable=False),
+        sa.Column("detail", sa.String(), nullable=False),
+        sa.Column("store", sa.String(), nullable=False),
+        sa.Column("conversation", sa.String(), nullable=False),
+        sa.Column("order_id", sa.String(), nullable=False),
+        sa.Column("amount", sa.String(), nullable=False),
+        sa.Column("currency", sa.String(), nullable=False),
+        sa.Column("call", sa.String(), nullable=False),
+        sa.Column("outcome", sa.String(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_audit")),
+    )
+    op.create_index(op.f("ix_audit_at"), "audit", ["at"], unique=False)
+    op.create_index(op.f("ix_audit_conversation"), "audit", ["conversation"], unique=False)
+    op.create_index(op.f("ix_audit_topic"), "audit", ["topic"], unique=False)
+    op.create_table(
         "conversations",
         sa.Column("id", sa.String(), nullable=False),
         sa.Column("store", sa.String(), nullable=False),
@@ -21,7 +43,15 @@ def upgrade() -> None:
         sa.Column("email", sa.String(), nullable=True),
         sa.Column("preview", sa.String(), nullable=False),
         sa.Column("flagged", sa.Boolean(), nullable=False),
+        sa.Column("tags", sa.String(), nullable=False),
+        sa.Column("blocked", sa.Boolean(), nullable=False),
+        sa.Column("erased", sa.Boolean(), nullable=False),
+        sa.Column("alert", sa.String(), nullable=True),
+        sa.Column("alert_seq", sa.BigInteger(), nullable=True),
         sa.Column("waiting_since", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("unanswered_since", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("owned_since", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("snoozed_until", sa.DateTime(timezone=True), nullable=True),
         sa.Column("created", sa.DateTime(timezone=True), nullable=False),
         sa.Column("updated", sa.DateTime(timezone=True), nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_conversations")),
@@ -29,6 +59,15 @@ def upgrade() -> None:
     op.create_index(
         "ix_conversations_status_updated", "conversations", ["status", "updated"], unique=False
     )
+    op.create_table(
+        "erasures",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("conversation", sa.String(), nullable=False),
+        sa.Column("at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("scrubbed", sa.Boolean(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_erasures")),
+    )
+    op.create_index(op.f("ix_erasures_scrubbed"), "erasures", ["scrubbed"], unique=False)
     op.create_table(
         "events",
         sa.Column("conversation", sa.String(), nullable=False),
@@ -47,6 +86,13 @@ def upgrade() -> None:
         unique=True,
         sqlite_where=sa.text("message_id IS NOT NULL"),
         postgresql_where=sa.text("message_id IS NOT NULL"),
+    )
+    op.create_table(
+        "known_browsers",
+        sa.Column("account", sa.String(), nullable=False),
+        sa.Column("token_hash", sa.String(), nullable=False),
+        sa.Column("expires", sa.DateTime(timezone=True), nullable=False),
+        sa.PrimaryKeyConstraint("account", "token_hash", name=op.f("pk_known_browsers")),
     )
     op.create_table(
         "leases",
@@ -77,6 +123,17 @@ def upgrade() -> None:
         op.f("ix_order_claims_conversation"), "order_claims", ["conversation"], unique=False
     )
     op.create_table(
+        "password_tries",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("account", sa.String(), nullable=False),
+        sa.Column("source", sa.String(), nullable=False),
+        sa.Column("at", sa.DateTime(timezone=True), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_password_tries")),
+    )
+    op.create_index(op.f("ix_password_tries_account"), "password_tries", ["account"], unique=False)
+    op.create_index(op.f("ix_password_tries_at"), "password_tries", ["at"], unique=False)
+    op.create_index(op.f("ix_password_tries_source"), "password_tries", ["source"], unique=False)
+    op.create_table(
         "photos",
         sa.Column("id", sa.String(), nullable=False),
         sa.Column("store", sa.String(), nullable=False),
@@ -86,11 +143,40 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_photos_conversation"), "photos", ["conversation"], unique=False)
     op.create_table(
+        "saved_replies",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("store", sa.String(), nullable=False),
+        sa.Column("name", sa.String(), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_saved_replies")),
+        sa.UniqueConstraint("store", "name", name=op.f("uq_saved_replies_store_name")),
+    )
+    op.create_table(
+        "search_texts",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("conversation", sa.String(), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_search_texts")),
+    )
+    op.create_index(
+        op.f("ix_search_texts_conversation"), "search_texts", ["conversation"], unique=False
+    )
+    op.create_table(
+        "sightings",
+        sa.Column("staff_id", sa.Integer(), nullable=False),
+        sa.Column("seen", sa.DateTime(timezone=True), nullable=False),
+        sa.PrimaryKeyConstraint("staff_id", name=op.f("pk_sightings")),
+    )
+    op.create_table(
         "staff",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("email", sa.String(), nullable=False),
         sa.Column("name", sa.String(), nullable=False),
         sa.Column("password_hash", sa.String(), nullable=False),
+        sa.Column("role", sa.String(), nullable=False),
+        sa.Column("stores", sa.JSON(), nullable=True),
+        sa.Column("disabled", sa.Boolean(), nullable=False),
+        sa.Column("away", sa.Boolean(), nullable=False),
         sa.Column("created", sa.DateTime(timezone=True), nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_staff")),
         sa.UniqueConstraint("email", name=op.f("uq_staff_email")),
@@ -105,6 +191,22 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("conversation", name=op.f("pk_visits")),
     )
     op.create_index(op.f("ix_visits_visitor"), "visits", ["visitor"], unique=False)
+    op.create_table(
+        "invitations",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("token_hash", sa.String(), nullable=False),
+        sa.Column("email", sa.String(), nullable=False),
+        sa.Column("role", sa.String(), nullable=False),
+        sa.Column("stores", sa.JSON(), nullable=True),
+        sa.Column("invited_by", sa.Integer(), nullable=False),
+        sa.Column("expires", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["invited_by"], ["staff.id"], name=op.f("fk_invitations_invited_by"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_invitations")),
+        sa.UniqueConstraint("email", name=op.f("uq_invitations_email")),
+        sa.UniqueConstraint("token_hash", name=op.f("uq_invitations_token_hash")),
+    )
     op.create_table(
         "logins",
         sa.Column("token_hash", sa.String(), nullable=False),
