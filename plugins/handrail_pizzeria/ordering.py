@@ -9,8 +9,8 @@ from handrail_pizzeria.kitchen import Kitchen, Ticket
 LINES = {
     "ask.phone": "What's the best phone number for this order?",
     "order.read-back": "Place this order for {{ total }}",
-    "order.placed": "Order {{ ticket }} is with the kitchen. You'll pay {{ total }} when you collect it.",
-    "order.outdated": "Sorry, our menu has just changed, so I haven't placed that. Please order anew.",
+    "order.placed": "Order {{ ticket }} is with the kitchen. Pay {{ total }} when you collect it.",
+    "order.outdated": "Sorry, our menu has just changed, so I haven't placed that order.",
 }
 PHONE = Slot(
     "phone",

@@ -16,6 +16,7 @@ from handrail.service.shop import (
     Payments,
     Payout,
     Shipping,
+    ShopWindow,
     Showroom,
 )
 from handrail.service.slots import Field, Option, Slot
@@ -56,6 +57,7 @@ __all__ = [
     "Setup",
     "SetupError",
     "Shipping",
+    "ShopWindow",
     "Showroom",
     "Slot",
     "Together",

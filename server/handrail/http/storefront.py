@@ -7,7 +7,7 @@ from starlette.routing import Route
 from handrail.desk.stores import Store
 from handrail.http.templates import page
 from handrail.http.widget import store_in_path
-from handrail.service.shop import Showroom
+from handrail.service.shop import ShopWindow, Showroom
 
 
 async def index(request: Request) -> Response:
@@ -28,6 +28,8 @@ async def showroom(request: Request) -> Response:
 
 async def _insides(store: Store) -> dict[str, object] | None:
     for shop in store.back_ends:
+        if isinstance(shop, ShopWindow):
+            return {"cards": await shop.on_display()}
         if isinstance(shop, Showroom):
             return {
                 "orders": await shop.sample_orders(),

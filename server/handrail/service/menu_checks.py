@@ -21,7 +21,7 @@ def plain_word(word: str) -> str:
 
 def singular(word: str) -> str:
     """A stem that a word shares with its plural."""
-    return re.sub(r"(?<=..)(?:ies|ie|y|es|e|s)$", "", word) if len(word) > 3 else word
+    return re.sub(r"(?<=...)(?:ie|y|e)$", "", re.sub(r"(?<=.[^s])s$", "", word))
 
 
 def name_key(name: str) -> tuple[str, ...]:
@@ -65,11 +65,12 @@ def _entry(menu: Menu, entry: MenuItem | Modifier, place: str) -> Iterator[Probl
         yield Problem(place, "its synonyms are one string", "Give a list.")
     elif not all(map(name_key, [entry.name, *entry.synonyms])):
         yield Problem(place, "its name or a synonym is blank", "Write one.")
-    price = entry.price
-    payable = isinstance(price, Decimal) and price.is_finite() and price >= 0
-    if not payable or Decimal(str(Money(price, menu.currency))) != price:
-        fix = "Give a decimal amount of zero or more, in whole coins."
-        yield Problem(place, f"{price} is not a price in {menu.currency}", fix)
+    extra = [entry.extra] if isinstance(entry, Modifier) and entry.extra is not None else []
+    for price in (entry.price, *extra):
+        payable = isinstance(price, Decimal) and price.is_finite() and price >= 0
+        if not payable or Decimal(str(Money(price, menu.currency))) != price:
+            fix = "Give a decimal amount of zero or more, in whole coins."
+            yield Problem(place, f"{price} is not a price in {menu.currency}", fix)
 
 
 def _clashes(entries: Sequence[MenuItem | Modifier]) -> Iterator[tuple[str, str, str]]:

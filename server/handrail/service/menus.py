@@ -18,8 +18,15 @@ class Modifier:
     name: str
     _: KW_ONLY
     price: Decimal = Decimal(0)
-    """Added to the item's price, and twice over for extra."""
+    """Added to the item's price."""
+    extra: Decimal | None = None
+    """The price when extra is asked for, if it is not twice `price`."""
     synonyms: Sequence[str] = ()
+
+    def price_of(self, amount: Amount) -> Decimal:
+        if amount != "extra":
+            return self.price
+        return 2 * self.price if self.extra is None else self.extra
 
 
 @dataclass(frozen=True)
@@ -108,7 +115,7 @@ class Menu:
     def lists(self, record: MenuRecord) -> bool:
         item = next((item for item in self.items if item.name == record.item), None)
         return item is not None and all(
-            each.kind in item.takes and each.name in self._prices(each.kind)
+            each.kind in item.takes and each.name in self._modifiers(each.kind)
             for each in record.modifiers
         )
 
@@ -116,7 +123,7 @@ class Menu:
         amount = Decimal(0)
         for record in _parsed(records):
             added = sum(
-                self._prices(each.kind)[each.name] * (2 if each.amount == "extra" else 1)
+                self._modifiers(each.kind)[each.name].price_of(each.amount)
                 for each in record.modifiers
                 if not each.without
             )
@@ -144,9 +151,11 @@ class Menu:
             by_price: dict[Decimal, list[str]] = {}
             for modifier in kind.modifiers:
                 by_price.setdefault(modifier.price, []).append(modifier.name)
+                if modifier.extra:
+                    by_price.setdefault(modifier.extra, []).append(f"extra {modifier.name}")
             return "; ".join(
-                ", ".join(names) + (f" {'+' * (amount > 0)}{price(amount)}" if amount else "")
-                for amount, names in by_price.items()
+                ", ".join(names) + (f" +{price(amount)}" if amount else "")
+                for amount, names in sorted(by_price.items())
             )
 
         cards = []
@@ -161,8 +170,8 @@ class Menu:
             cards.append(Card(title=section, rows=tuple(rows)))
         return cards
 
-    def _prices(self, kind: str) -> dict[str, Decimal]:
-        return {modifier.name: modifier.price for modifier in self.kind(kind).modifiers}
+    def _modifiers(self, kind: str) -> dict[str, Modifier]:
+        return {modifier.name: modifier for modifier in self.kind(kind).modifiers}
 
 
 def _parsed(records: Records) -> list[MenuRecord]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from typing import Literal, Protocol, runtime_checkable
 
+from handrail.service.cards import Card
 from handrail.service.money import Money
 
 
@@ -85,3 +86,10 @@ class Showroom(Protocol):
     async def ledger(self) -> Sequence[Payout]: ...
 
     async def mailbox(self) -> Sequence[Mail]: ...
+
+
+@runtime_checkable
+class ShopWindow(Protocol):
+    """A made-up shop with cards of its own for the demo to show, such as a menu."""
+
+    async def on_display(self) -> Sequence[Card]: ...

@@ -51,6 +51,18 @@ def save(turn: Turn, step: Repeat, draft: Draft, *, undid: bool = False) -> None
     fill_slots(turn, step)
 
 
+def drop_the_withdrawn(turn: Turn, step: Repeat) -> None:
+    """The menu may have changed since the last message."""
+    menu, draft = menu_of(turn, step), draft_of(turn, step)
+    if withdrawn := [record for record in draft.records if not menu.lists(record)]:
+        for record in withdrawn:
+            turn.say(
+                "repeat.not-on-menu", words=" ".join(map(str, [*record.modifiers, record.item]))
+            )
+        kept = tuple(filter(menu.lists, draft.records))
+        save(turn, step, replace(draft, records=kept, focus=0, in_doubt=True))
+
+
 def fill_slots(turn: Turn, step: Repeat) -> None:
     """Price the records. Whatever rested on the old ones is undone, a read-back included."""
     menu, records = menu_of(turn, step), draft_of(turn, step).records

@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from handrail.dialogue.ordering.phrases import Phrase
-from handrail.dialogue.ordering.things import Thing, Wish, implied_item, is_required
+from handrail.dialogue.ordering.things import Phrase, Thing, Wish, implied_item, is_required
 from handrail.dialogue.ordering.tokens import Sense
 from handrail.dialogue.ordering.vocabulary import LAST, OTHER, Role
 from handrail.service.menus import Chosen, Menu, MenuRecord
@@ -37,6 +36,8 @@ class Editor:
             return found[-1:] if target.ordinal == LAST else found[target.ordinal :][:1]
         fitting = [at for at in found if phrase.new.item or self._takes(at, phrase.new.wishes)]
         found = fitting or (found if phrase.target else [])
+        if target.is_pronoun and phrase.new.item:
+            found = self._most_like(phrase.new.item, found)
         if Role.EVERY in target.determiner:
             return found
         unwanted = [*phrase.replaced, *(wish for wish in phrase.new.wishes if wish.without)]
@@ -50,6 +51,13 @@ class Editor:
         if having and self.focus not in having and phrase.target is None:
             return having
         return [self.focus] if self.focus in found else found[-1:]
+
+    def _most_like(self, item: str, among: list[int]) -> list[int]:
+        """ "Make that two colas" is about a drink, even if a pizza came after it."""
+        section = self.menu.item(item).section
+        kin = [at for at in among if self.menu.item(self.records[at].item).section == section]
+        same = [at for at in kin if self.records[at].item == item]
+        return same or kin or among
 
     def _is(self, record: MenuRecord, thing: Thing) -> bool:
         if thing.item and thing.item != record.item:
@@ -86,7 +94,7 @@ class Editor:
             return
         same = [at for at, each in enumerate(self.records) if self._repeats(record, each, thing)]
         if same and not self.touched:
-            more = self.records[same[-1]].quantity + record.quantity
+            more = record.quantity + (0 if thing.only else self.records[same[-1]].quantity)
             self.change(same[-1], Thing(quantity=more))
         elif len(self.records) >= self.menu.most_records:
             self.note("too-long", most=self.menu.most_records, words=words)
@@ -97,7 +105,7 @@ class Editor:
     def _repeats(self, new: MenuRecord, old: MenuRecord, thing: Thing) -> bool:
         if new.item != old.item or self.menu.lacks(old):
             return False
-        like_before = thing.another and thing.determiner == Role.NUMBER and not thing.wishes
+        like_before = (thing.only or thing.another) and not thing.wishes
         return like_before or set(new.modifiers) == set(old.modifiers)
 
     def _item_of(self, thing: Thing) -> str | None:
@@ -110,7 +118,7 @@ class Editor:
     def _being_described(self, thing: Thing) -> int | None:
         """After "a pizza" and "which size?", "a large pepperoni" is that same pizza."""
         at = next((at for at, each in enumerate(self.records) if self.menu.lacks(each)), None)
-        if at is None or self.touched or thing.another:
+        if at is None or self.touched or thing.besides:
             return None
         record = self.records[at]
         blank = self.menu.item(record.item).usual and not record.modifiers and record.quantity == 1

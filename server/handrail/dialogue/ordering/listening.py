@@ -6,12 +6,16 @@ from handrail.dialogue import events as e
 from handrail.dialogue import topics
 from handrail.dialogue.mentions import Mention, other_requests
 from handrail.dialogue.ordering import drafts
+from handrail.dialogue.ordering.opening import begins_an_order
 from handrail.dialogue.ordering.parsing import Parsed
 from handrail.dialogue.ordering.repeating import DONE, answer
+from handrail.dialogue.ordering.tokens import roles, tokenize
 from handrail.dialogue.ordering.understanding import Understood, understand
+from handrail.dialogue.ordering.vocabulary import Role
 from handrail.dialogue.read_backs import count_correction
 from handrail.dialogue.replies import Reply
 from handrail.dialogue.turn import Reads, Turn
+from handrail.service.menus import Menu
 from handrail.service.steps import Repeat, walk
 
 MOST_MISSES = 3
@@ -24,62 +28,70 @@ def hear_order(turn: Turn, text: str, reply: Reply | None = None) -> Reads[bool]
     It is tried first without a `reply`, since most orders leave nothing for a reader to find.
     """
     if turn.view.request is None:
-        return _begins_an_order(turn, text, reply)
+        return begins_an_order(turn, text, reply)
     step, asked = _step_in_hand(turn), turn.view.pending and turn.view.pending.asked
     if step is None or not asked:
         return False
-    parsed = drafts.parse_for(turn, step, text)
-    if reply is None and not parsed.is_plain:
+    drafts.drop_the_withdrawn(turn, step)
+    parsed, inside = drafts.parse_for(turn, step, text), asked.action in ACTIONS
+    if not ((reply or parsed.is_plain) and (inside or _edits(parsed))):
         return False
-    others = (
-        other_requests(turn, reply.topics, bool(parsed.phrases)) if reply and reply.topics else []
-    )
-    inside = asked.action in ACTIONS
+    others: list[Mention] = []
+    if reply and reply.topics:
+        others = other_requests(turn, reply.topics, answered=bool(parsed.phrases))
     if reply and not parsed.phrases:
+        if others or reply.picked("move") == "never-mind" or (reply.of_slots and not inside):
+            return False
         if inside and _answers_the_question(turn, step, asked, reply, parsed):
             return True
-        wants = any(stray.asked_for for stray in parsed.strays) and not reply.of_slots
-        if others or reply.picked("move") == "never-mind" or not (wants or inside):
-            return False
-    if not inside and not any(_edits(parsed)):
-        return False
-    theirs = [other.words for other in others if other.words != text]
-    strays = [
-        stray
-        for stray in parsed.strays
-        if (inside or stray.asked_for) and not any(stray.words in words for words in theirs)
-    ]
-    draft = drafts.draft_of(turn, step)
-    result = yield from understand(
-        turn, drafts.menu_of(turn, step), draft, replace(parsed, strays=strays)
-    )
+    menu, draft = drafts.menu_of(turn, step), drafts.draft_of(turn, step)
+    result = yield from understand(turn, menu, draft, _without(others, parsed, inside))
     if "drop" in result.commands:
         topics.drop(turn, turn.request.intent)
         turn.say("dropped")
         return True
-    changed = tuple(result.editor.records) != draft.records
-    if not (
-        changed
-        or result.editor.notices
-        or result.commands - {DONE}
-        or (inside and (result.commands or result.editor.touched))
-    ):
-        if inside and not (others or _excused(turn, reply, parsed)):
-            turn.say("repeat.unanswered" if parsed.questions else "missed")
-            _miss(turn)
-            return True
+    editor = result.editor
+    changed = tuple(editor.records) != draft.records
+    followed = changed or editor.notices or result.commands - {DONE}
+    if followed or (inside and (result.commands or editor.touched)):
+        _settle(turn, step, asked, result, changed)
+    elif not inside or (not parsed.questions and _excused(turn, reply)):
         return False
-    _settle(turn, step, asked, result, changed)
+    elif not (others or parsed.questions):
+        turn.say("missed")
+        _miss(turn)
+    if parsed.questions and not (turn.over or others or "show" in result.commands):
+        _answer_from_the_menu(turn, menu, parsed)
     if not turn.over:
-        if parsed.questions and not others and "show" not in result.commands:
-            turn.say("repeat.unanswered")
         topics.take_up(turn, others)
     return True
 
 
 def press(turn: Turn, asked: e.Asked, value: str) -> None:
     if step := _step_in_hand(turn):
+        drafts.drop_the_withdrawn(turn, step)
         answer(turn, step, asked, value)
+
+
+def _without(others: list[Mention], parsed: Parsed, inside: bool) -> Parsed:
+    """Less the strays that are about another request, or that answer a later step."""
+    theirs = " ".join(other.words for other in others if other.words != parsed.text)
+    strays = [s for s in parsed.strays if (inside or s.asked_for) and s.words not in theirs]
+    return replace(parsed, strays=strays)
+
+
+def _answer_from_the_menu(turn: Turn, menu: Menu, parsed: Parsed) -> None:
+    """A question that names something on the menu gets that part of it."""
+    named = tokenize(menu, "\n".join(parsed.questions))
+    kinds = {sense.kind for token in named for sense in token.senses}
+    items = [item for item in menu.items if any(token.value == item.name for token in named)]
+    sections = {i.section for i in items or menu.items if items or kinds & set(i.takes)}
+    for card in menu.cards(turn.service.locale):
+        if card.title in sections:
+            turn.emit(e.AgentSaid(card=card))
+    if not sections:
+        turn.say("repeat.unanswered")
+        _miss(turn)
 
 
 def _settle(turn: Turn, step: Repeat, asked: e.Asked, result: Understood, changed: bool) -> None:
@@ -101,12 +113,12 @@ def _miss(turn: Turn) -> None:
         turn.hand_off("low_confidence", "The agent could not follow the order.")
 
 
-def _edits(parsed: Parsed) -> list[bool]:
+def _edits(parsed: Parsed) -> bool:
     """Past the step, a bare number or a stray word is more likely an answer than an edit."""
-    bare = len(parsed.tokens) == 1 and parsed.tokens[0].role == "n"
-    return [not bare and p.verb != DONE for p in parsed.phrases] + [
-        s.asked_for for s in parsed.strays
-    ]
+    if roles(parsed.tokens) == Role.NUMBER:
+        return False
+    wanted = any(stray.asked_for for stray in parsed.strays)
+    return wanted or any(phrase.verb != DONE for phrase in parsed.phrases)
 
 
 def _step_in_hand(turn: Turn) -> Repeat | None:
@@ -126,7 +138,9 @@ def _answers_the_question(
     said = reply.picked("yes_no")
     if not said or parsed.questions or any(stray.asked_for for stray in parsed.strays):
         return False
-    if reply.picked("move") in ("never-mind", "wait"):
+    if reply.picked("move") == "wait" or (
+        reply.picked("move") and asked.action != "repeat-check" and said == "yes"
+    ):
         return False
     if asked.action == "repeat-check":
         answer(turn, step, asked, said)
@@ -139,28 +153,8 @@ def _answers_the_question(
     return True
 
 
-def _excused(turn: Turn, reply: Reply | None, parsed: Parsed) -> bool:
+def _excused(turn: Turn, reply: Reply | None) -> bool:
     """A courtesy is no miss, and nor is a value that a later step will want."""
     latest = {message.seq for message in turn.view.latest}
     gave_a_value = any(candidate.message in latest for candidate in turn.view.candidates)
     return reply is None or gave_a_value or bool(reply.picked("move"))
-
-
-def _begins_an_order(turn: Turn, text: str, reply: Reply | None) -> bool:
-    """ "Two large lattes" needs no reader to be known for an order."""
-    for intent in turn.service.intents.values():
-        for step in walk(intent.procedure):
-            if not isinstance(step, Repeat):
-                continue
-            parsed = drafts.parse_for(turn, step, text)
-            adds = [p.new for p in parsed.phrases if p.verb == "add" and not p.target]
-            if not any(thing.item or thing.wishes for thing in adds):
-                continue
-            found = reply and reply.topics
-            leaning = found and not found.whole.picked and found.whole.likeliest[0] == intent.name
-            if parsed.is_plain or (leaning and any(t.determiner and t.wishes for t in adds)):
-                intents = turn.service.intents
-                asides = [m for m in found.in_clauses if intents[m.intent].aside] if found else []
-                topics.take_up(turn, [*asides[:1], Mention(intent.name, text)])
-                return True
-    return False

@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from handrail.dialogue.ordering.phrases import Phrase, find_phrases
+from handrail.dialogue.ordering.phrases import find_phrases
+from handrail.dialogue.ordering.things import Phrase
 from handrail.dialogue.ordering.tokens import Token, roles, tokenize
 from handrail.dialogue.ordering.vocabulary import Role
 from handrail.service.menus import Menu
@@ -46,8 +47,7 @@ class Parsed:
         return bool(self.phrases) and not (self.strays or self.questions)
 
     def quote(self, start: int, end: int) -> str:
-        words = " ".join(self.text[self.tokens[start].start : self.tokens[end - 1].end].split())
-        return words if len(words) <= MOST_QUOTED else f"{words[:MOST_QUOTED]}\u2026"
+        return shorten(self.text[self.tokens[start].start : self.tokens[end - 1].end])
 
     def clause_around(self, start: int, end: int) -> str:
         while start and self.tokens[start - 1].role not in ".,&":
@@ -55,6 +55,11 @@ class Parsed:
         while end < len(self.tokens) and self.tokens[end].role not in ".,&":
             end += 1
         return self.text[self.tokens[start].start : self.tokens[end - 1].end]
+
+
+def shorten(words: str) -> str:
+    words = " ".join(words.split())
+    return words if len(words) <= MOST_QUOTED else f"{words[:MOST_QUOTED]}\u2026"
 
 
 def parse(menu: Menu, text: str, ordered: bool) -> Parsed:

@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import replace
 
+from handrail.dialogue.ordering.sharing import share_out
 from handrail.dialogue.ordering.things import (
+    Phrase,
     Thing,
     Wish,
     amount_of,
@@ -13,31 +15,13 @@ from handrail.dialogue.ordering.things import (
     read_thing,
 )
 from handrail.dialogue.ordering.tokens import Token, roles
-from handrail.dialogue.ordering.vocabulary import OTHER, Role
+from handrail.dialogue.ordering.vocabulary import Role
 from handrail.service.menus import Amount, Menu
-
-
-@dataclass
-class Phrase:
-    verb: str
-    """`add`, `change`, `remove` or a command. Blank when the words do not say."""
-    start: int
-    end: int
-    """Its tokens."""
-    target: Thing | None = None
-    """The record that it is about."""
-    new: Thing = field(default_factory=Thing)
-    replaced: list[Wish] = field(default_factory=list)
-
-    @property
-    def is_loose(self) -> bool:
-        """Whether it is modifiers with nothing yet to put them on."""
-        return self.verb == "change" and self.target is None and self.new.item is None
 
 
 def find_phrases(menu: Menu, tokens: Sequence[Token], ordered: bool) -> list[Phrase]:
     """`ordered` is whether there are records already."""
-    return _share_out(_Cutter(menu, tokens, ordered).cut())
+    return share_out(menu, _Cutter(menu, tokens, ordered).cut(), roles(tokens))
 
 
 class _Cutter:
@@ -76,7 +60,9 @@ class _Cutter:
         if role == Role.MODIFIER:
             self.take_modifier(at)
         elif role in "0NRi":
-            if not (self.negator and self.negated is None and role == Role.NO):
+            if current and current.new.wishes and self.denies_what_came_before(at):
+                current.new.wishes[-1] = replace(current.new.wishes[-1], without=True)
+            elif not (self.negator and self.negated is None and role == Role.NO):
                 self.negator, self.negated, self.verb_at = role, None, at
         elif role == Role.COMMAND:
             self.phrases.append(Phrase(str(token.value), at, at + 1))
@@ -93,6 +79,14 @@ class _Cutter:
         else:
             self.pass_over(at)
 
+    def denies_what_came_before(self, at: int) -> bool:
+        """As in "onions I don't want", "onion free" and "as for onions, leave them off"."""
+        before, after = self.codes[:at], self.codes[at + 1 :]
+        if self.codes[at] == Role.REMOVE:
+            return bool(re.search("M[f?,]*$", before) and re.match("p", after))
+        trailing = self.codes[at] == Role.NOT and re.match("Wp?f*(?:$|[.,])", after)
+        return self.tokens[at].words == "free" or bool(trailing and re.search("Mf+$", before))
+
     def states_quantity(self, at: int) -> bool:
         """As in "make it two", or a number that is all the message says."""
         before, after = self.codes[:at], self.codes[at + 1 :]
@@ -105,9 +99,15 @@ class _Cutter:
         """A word that names nothing may still end a negation, or say what is to be done."""
         role = self.codes[at]
         if self.negated:
-            ends = role in "wb.CAWx+>" or (role == "f" and self.tokens[at].words in ("i", "we"))
+            ends = role in "wb.CAWx+>" or self.tokens[at].words in ("i", "we")
+            ends = ends and self.codes[at - 1 : at + 1] != "/x"
         else:
-            ends = role in ".,&" or (self.negator == Role.NO and role not in "xtn?")
+            listing = self.codes[at - 1] in "I1o,"
+            ends = (
+                role == "."
+                or (role in ",&" and not listing)
+                or (self.negator == Role.NO and role not in "xtn?")
+            )
         if ends:
             self.end_negation()
         self.amount = amount_of(self.tokens[at]) if role == "x" else self.amount * (role in "t@?")
@@ -150,6 +150,11 @@ class _Cutter:
         thing = read_thing(self.menu, self.tokens[span.start : span.stop])
         before, current = self.codes[max(0, span.start - 3) : span.start], self.current
         negator = "" if self.negated else self.negator
+        if self.negated and thing.item and before[-1:] == Role.OR:
+            negator = self.negator
+        if thing.determiner == Role.NUMBER and before[-1:] == Role.CHANGE and not thing.item:
+            thing.determiner += Role.PRONOUN  # "Make one large" is one of them.
+        thing.only = bool(span.start) and self.tokens[span.start - 1].words in ("just", "only")
         if thing.is_pronoun and not (negator == Role.REMOVE and before[-1:] == negator):
             if self.verb == Role.CHANGE and before[-1:] == Role.CHANGE:
                 self.begin("change", span, thing)
@@ -178,7 +183,11 @@ class _Cutter:
             self.add(thing, span, before)
         assert self.current
         self.current.end, self.amount = span.stop, ""
-        self.end_negation()
+        # "Remove the cola and the salad" goes on; "no cola and a salad" does not.
+        if not (negator and re.match("[&/,]+[to]|/", self.codes[span.stop :])):
+            self.end_negation()
+        elif self.codes[span.stop] != Role.OR:
+            self.negator, self.negated = Role.REMOVE, None
         return True
 
     def is_replacement(self, current: Phrase, thing: Thing, before: str) -> bool:
@@ -210,51 +219,23 @@ class _Cutter:
 
     def add(self, thing: Thing, span: range, before: str) -> None:
         current = self.current
-        thing.another |= self.verb == Role.ADD or bool(re.search(r"\+|^&", before))
+        thing.besides = thing.another or self.verb == "A" or bool(re.search(r"\+|^&", before))
         if current and current.is_loose and (not self.ordered or before[-1:] == Role.ON):
             thing.wishes[:0] = current.new.wishes
             current.verb, current.new = "add", thing
-        elif current and current.verb == "add" and self.goes_on(current.new, thing, before):
-            current.new.item = current.new.item or thing.item
+        elif current and current.verb != "remove" and self.goes_on(current, thing, before):
+            current.new.item = None if current.target else current.new.item or thing.item
             current.new.wishes += thing.wishes
         else:
             self.begin("add", span).new = thing
 
-    def goes_on(self, earlier: Thing, thing: Thing, before: str) -> bool:
+    def goes_on(self, phrase: Phrase, thing: Thing, before: str) -> bool:
         """Whether it names the same item over again, as in "a pie with ham and olive pizza"."""
         if thing.determiner or not thing.item or not self.menu.item(thing.item).usual:
+            return False
+        earlier = phrase.target or phrase.new
+        if not (phrase.verb == "add" or earlier.item):
             return False
         sizes = [any(is_required(self.menu, w) for w in each.wishes) for each in (earlier, thing)]
         listed = not earlier.determiner and before[-1:] in ("&", ",")
         return earlier.item in (None, thing.item) and not all(sizes) and not listed
-
-
-def _share_out(phrases: list[Phrase]) -> list[Phrase]:
-    """ "Two pizzas, one with ham and the other plain" is two pizzas, and not four."""
-    for index, whole in enumerate(phrases):
-        if whole.verb != "add" or not whole.new.item or (whole.new.quantity or 1) < 2:
-            continue
-        left, parts = whole.new.quantity or 1, []
-        for part in phrases[index + 1 :]:
-            rest = part.target and part.target.ordinal in (OTHER, len(parts)) and part.new.wishes
-            counted = part.verb == "add" and part.new.quantity and not part.new.another
-            share = (part.new.quantity or 1) if counted else 1
-            if part.new.item or not (counted or rest) or share > left:
-                break
-            parts.append((part, share))
-            left -= share
-        sized = any(
-            wish.senses[0].kind == w.senses[0].kind
-            for wish in whole.new.wishes
-            for part, _ in parts
-            for w in part.new.wishes
-        )
-        if parts and not sized and (left == 0 or not whole.new.wishes):
-            for part, share in parts:
-                part.verb, part.target = "add", None
-                part.new = Thing(
-                    whole.new.item, share, whole.new.wishes + part.new.wishes, "n", another=True
-                )
-            whole.new.quantity = left
-            whole.verb = "add" if left else "shared-out"
-    return phrases

@@ -51,9 +51,10 @@ _DOES = {
         """it's for my kids | my wife loves those | we're having a party | I'm starving
         | you guys are the best | it's been a long day | have a wonderful evening | lol
         | that would be amazing | it's my birthday | we're watching the game | it's important
-        | if you don't mind | I always get that | my friend is coming over | asdf | the weather is nice
-        | my number is | you can call me on | my name is Sam | I heard it's delicious | what time is it
-        | do you deliver | what's on the menu | when do you close | the pizza last week was great""",
+        | if you don't mind | I always get that | my friend is coming over | asdf
+        | my number is | you can call me on | my name is Sam | I heard it's delicious
+        | do you deliver | what's on the menu | when do you close
+        | the weather is nice""",
     ),
 }
 _OPTIONS = tuple(

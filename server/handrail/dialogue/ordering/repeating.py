@@ -17,6 +17,7 @@ DONE = "done"
 
 def take_stock(turn: Turn, step: Repeat) -> Reads[bool]:
     """Bring the records up to date as the step is reached. True if there are any."""
+    drafts.drop_the_withdrawn(turn, step)
     menu, draft = drafts.menu_of(turn, step), drafts.draft_of(turn, step)
     if step.slot not in turn.request.drafts:
         typed = [message.text for message in turn.request.messages if not message.press]
@@ -73,5 +74,5 @@ def answer(turn: Turn, step: Repeat, asked: e.Asked, value: str) -> None:
         kind = menu.lacks(draft.records[lacking[0]])[0]
         editor.change(lacking[0], Thing(wishes=[Wish((Sense(kind.name, value),))]))
         drafts.take(turn, step, Understood(editor))
-    else:
+    elif value == DONE:
         drafts.save(turn, step, replace(draft, done=True))

@@ -8,9 +8,9 @@ from handrail.dialogue.ordering.tokens import Sense, Token, roles
 from handrail.dialogue.ordering.vocabulary import Role
 from handrail.service.menus import Amount, Menu
 
-_DETERMINER = re.compile(r"(?:e?t?o?n\+?|e?t?o|e?t|a\+?|e)$")
+_DETERMINER = re.compile(r"(?:nt|e?t?o?n\+?|e?t?o|e?t|a\+?|e)$")
 _WITHOUT_AN_ITEM = re.compile(
-    r"""(?P<pointer>(?:e?t|e)?o[Mx]*1?|[te][Mx&]*1|(?<=C)tM(?=[axM])|(?<=M@)tM+(?![Mx])|p(?:M+1)?|e)
+    r"""(?P<pointer>np|nt[Mx]*1|(?<=C)n(?=[Mx])|(?:e?t|e)?o[Mx]*1?|[te][Mx&]*1|(?<=C)tM(?=[axM])|(?<=M@)tM+(?![Mx])|p(?:M+1)?|e)
     |(?P<counted>(?:n\+?|a)x?M(?:x?M)*1?|n\+|n(?=[wN0]))""",
     re.VERBOSE,
 )
@@ -37,6 +37,11 @@ class Thing:
     """The roles of the words that lead it, such as those of "the second"."""
     ordinal: int | None = None
     another: bool = False
+    """As in "one more", which is like the last."""
+    besides: bool = False
+    """As in "also a pizza", which is not the one being asked about."""
+    only: bool = False
+    """As in "just one cola", which says how many there should be in all."""
 
     @property
     def points(self) -> bool:
@@ -46,6 +51,24 @@ class Thing:
     @property
     def is_pronoun(self) -> bool:
         return self.determiner == Role.PRONOUN and not self.wishes
+
+
+@dataclass
+class Phrase:
+    verb: str
+    """`add`, `change`, `remove` or a command. Blank when the words do not say."""
+    start: int
+    end: int
+    """Its tokens."""
+    target: Thing | None = None
+    """The record that it is about."""
+    new: Thing = field(default_factory=Thing)
+    replaced: list[Wish] = field(default_factory=list)
+
+    @property
+    def is_loose(self) -> bool:
+        """Whether it is modifiers with nothing yet to put them on."""
+        return self.verb == "change" and self.target is None and self.new.item is None
 
 
 def find_things(menu: Menu, tokens: Sequence[Token]) -> dict[int, range]:

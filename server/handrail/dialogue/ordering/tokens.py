@@ -143,9 +143,13 @@ def _in_context(tokens: list[Token]) -> Iterator[Token]:
             role = Role.WANT
         elif words == "done" and not re.search(r"[?MI]$", before):
             token, role = replace(token, value="done"), Role.COMMAND
+        elif words == "free" and before[-1:] == Role.MODIFIER:
+            role = Role.NOT
         elif role == Role.QUESTION and re.search("[MIp1]$", before) and words.startswith("is"):
             role = Role.FILLER
         yield replace(token, role=role)
+        if words.startswith("another") and after[:1] not in ("M", "I", "x", "?"):
+            yield replace(token, role=Role.MORE)
 
 
 def _particle(following: Sequence[Token]) -> int:

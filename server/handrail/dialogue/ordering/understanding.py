@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from handrail.dialogue.ordering.editing import Editor
-from handrail.dialogue.ordering.parsing import Parsed, Stray
-from handrail.dialogue.ordering.phrases import Phrase
+from handrail.dialogue.ordering.parsing import Parsed, Stray, shorten
 from handrail.dialogue.ordering.questions import edit_question, record_question
-from handrail.dialogue.ordering.things import Thing, is_required
+from handrail.dialogue.ordering.sharing import SHARED_OUT
+from handrail.dialogue.ordering.things import Phrase, Thing, is_required
 from handrail.dialogue.ordering.vocabulary import Role
 from handrail.dialogue.turn import Reads, Turn
 from handrail.dialogue.view import Draft
@@ -36,7 +36,7 @@ def understand(turn: Turn, menu: Menu, draft: Draft, parsed: Parsed) -> Reads[Un
             continue  # "Scratch that, make it large" only changes it.
         if phrase.verb in COMMANDS:
             _command(result, draft, phrase.verb)
-        elif phrase.verb != "shared-out":
+        elif phrase.verb != SHARED_OUT:
             yield from _edit(turn, result, parsed, phrase, strays)
     yield from _place_strays(turn, result, draft, parsed, strays)
     return result
@@ -51,7 +51,7 @@ def _command(result: Understood, draft: Draft, command: str) -> None:
     elif command == "undo" and editor.touched:
         editor.records, editor.touched = list(draft.records), []
     elif command == "undo" and draft.earlier:
-        editor.records, result.undid = list(draft.earlier[-1]), True
+        editor.records, result.undid = list(filter(editor.menu.lists, draft.earlier[-1])), True
     elif command == "undo":
         editor.note("nothing-to-undo")
     editor.focus = max(0, min(editor.focus, len(editor.records) - 1))
@@ -89,7 +89,7 @@ def _edit(
             strays[:] = [stray for stray in strays if stray.clause != clause]
             if verb not in ("add", "remove"):
                 editor.focus = found[-1]
-                editor.note("unsure", words=clause)
+                editor.note("unsure", words=shorten(clause))
                 return
     if len(found) > 1 and Role.EVERY not in named.determiner:
         described = {at: editor.menu.describe(editor.records[at]) for at in found}
@@ -149,9 +149,11 @@ def _place_strays(
         elif index >= len(unplaced) or not strays or (reading and reading.outcome == "skip"):
             continue
         elif does == "add":
-            editor.note("not-on-menu", words=words[:60])
+            editor.note(
+                "not-on-menu" if len(words.split()) == 1 else "cannot", words=shorten(words)
+            )
         elif parsed.phrases or editor.notices:
-            editor.note("unsure", words=words[:60])
+            editor.note("unsure", words=shorten(words))
 
 
 def _own_words(parsed: Parsed, stray: Stray, strays: Sequence[Stray]) -> str:
