@@ -30,7 +30,7 @@ CREATE TABLE IF NOT EXISTS ledger (
     key TEXT PRIMARY KEY,
     kind TEXT NOT NULL,
     number TEXT NOT NULL COLLATE NOCASE,
-    item TEXT NOT NULL,
+    item TEXT,
     amount TEXT NOT NULL,
     currency TEXT NOT NULL,
     FOREIGN KEY (number, item) REFERENCES items

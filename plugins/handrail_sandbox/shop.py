@@ -9,10 +9,17 @@ from sqlite3 import Row
 from handrail import Item, Mail, Money, Order, Payout
 from handrail_sandbox.database import Database
 
+# Amounts are added up in Python, because SQLite would make floats of them.
 ORDERS = """
 SELECT *, EXISTS (
-    SELECT 1 FROM ledger WHERE ledger.number = items.number AND ledger.item = items.name
-) AS returned
+    SELECT 1 FROM ledger
+    WHERE number = items.number AND item = items.name AND kind IN ('refund', 'credit')
+) AS returned, (
+    SELECT group_concat(amount, ' ') FROM ledger
+    WHERE number = items.number AND item = items.name AND kind = 'partial'
+) AS partials, (
+    SELECT group_concat(amount, ' ') FROM ledger WHERE number = items.number AND kind = 'goodwill'
+) AS goodwill
 FROM orders JOIN items USING (number) {where} ORDER BY orders.rowid, items.rowid
 """
 RESET_SUBJECT = "Reset your password"
@@ -92,7 +99,12 @@ def _order(rows: list[Row]) -> Order:
         number=order["number"],
         email=order["email"],
         items=[
-            Item(name=row["name"], price=_money(row, "price"), returned=bool(row["returned"]))
+            Item(
+                name=row["name"],
+                price=_money(row, "price"),
+                returned=bool(row["returned"]),
+                partly_refunded=_total(row["partials"]),
+            )
             for row in rows
         ],
         state="delivered" if delivered_on else "shipped" if shipped_on else "unshipped",
@@ -100,7 +112,12 @@ def _order(rows: list[Row]) -> Order:
         shipped_on=shipped_on,
         delivered_on=delivered_on,
         tracking=order["tracking"],
+        goodwill=_total(order["goodwill"]),
     )
+
+
+def _total(amounts: str | None) -> Decimal:
+    return sum(map(Decimal, (amounts or "").split()), Decimal(0))
 
 
 def _payout(row: Row) -> Payout:

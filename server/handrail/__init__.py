@@ -21,10 +21,11 @@ from handrail.service.shop import (
 )
 from handrail.service.slots import Field, Option, Slot
 from handrail.service.steps import Choose, Repeat, Rule, Say, Together, Try, Use
-from handrail.service.tools import AnyOf, Call, Record, Result, Tool, Verdict
+from handrail.service.tools import Actor, AnyOf, Call, Record, Result, Tool, Verdict
 
 __all__ = [
     "Accounts",
+    "Actor",
     "Answer",
     "AnyOf",
     "Call",

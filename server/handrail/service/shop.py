@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
+from decimal import Decimal
 from typing import Literal, Protocol, runtime_checkable
 
 from handrail.service.cards import Card
@@ -15,6 +16,8 @@ class Item:
     """Unique within its order."""
     price: Money
     returned: bool = False
+    partly_refunded: Decimal = Decimal(0)
+    """What was paid back without a return, in the currency of its price."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,16 +30,37 @@ class Order:
     shipped_on: date | None = None
     delivered_on: date | None = None
     tracking: str | None = None
+    tracking_link: str | None = None
+    goodwill: Decimal = Decimal(0)
+    """Credit given on the order as a whole, in the currency of its items."""
+
+    def paid_back(self) -> Decimal:
+        """Returns, partial refunds and goodwill together."""
+        paid = (each.price.amount if each.returned else each.partly_refunded for each in self.items)
+        return min(self.goodwill + sum(paid), self._total())
+
+    def left_to_refund(self, item: Item | None = None) -> Money:
+        """On the whole order, or on one of its items."""
+        left = self._total() - self.paid_back()
+        if item:
+            own = Decimal(0) if item.returned else item.price.amount - item.partly_refunded
+            left = min(left, max(own, Decimal(0)))
+        return Money(left, (item or self.items[0]).price.currency)
+
+    def _total(self) -> Decimal:
+        return sum((each.price.amount for each in self.items), Decimal(0))
 
 
-PayoutKind = Literal["refund", "credit"]
+PayoutKind = Literal["refund", "credit", "partial", "goodwill"]
+"""The first two pay for a return. `partial` goes to the original payment, `goodwill` is credit."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Payout:
     kind: PayoutKind
     order: str
-    item: str
+    item: str | None
+    """None for goodwill, which is on the order as a whole."""
     amount: Money
     key: str
 

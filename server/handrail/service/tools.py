@@ -12,6 +12,16 @@ Fact: TypeAlias = str | int | bool | Money | date | None
 """Money and dates reach rules and templates as text, in the store's locale."""
 
 
+@dataclass(frozen=True, kw_only=True)
+class Actor:
+    """The staff member who runs a tool."""
+
+    name: str
+    role: str
+    limit: Money
+    """The most that their role may give away on one order."""
+
+
 @dataclass(frozen=True)
 class Call:
     """What a tool is asked to do. Everything but `values` comes from the server."""
@@ -20,6 +30,8 @@ class Call:
     key: str
     """The idempotency key, the same however often the call is repeated."""
     conversation: str
+    staff: Actor | None = None
+    """None when the agent acts for the customer."""
 
     def __getitem__(self, slot: str) -> Any:
         return self.values[slot]
@@ -58,6 +70,7 @@ class Verdict:
     outcome: Literal["allow", "deny", "needs_approval"]
     say: str | None = None
     note: str = ""
+    at_stake: Money | None = None
 
     @classmethod
     def allow(cls) -> Self:
@@ -69,9 +82,9 @@ class Verdict:
         return cls("deny", say, note)
 
     @classmethod
-    def needs_approval(cls, note: str) -> Self:
-        """Leave it to staff, who are shown the note."""
-        return cls("needs_approval", note=note)
+    def needs_approval(cls, note: str, at_stake: Money | None = None) -> Self:
+        """Leave it to staff. Their approval covers this very note and amount, and no other."""
+        return cls("needs_approval", note=note, at_stake=at_stake)
 
 
 @dataclass(frozen=True, init=False)
@@ -111,6 +124,8 @@ class Tool:
     authorize: Handler[Verdict] | None = None
     timeout: float = 10
     """Seconds for `authorize`, and as many again for `run`."""
+    staff_only: bool = False
+    """Only staff can run it, so no procedure may use it."""
 
     changes: bool = False
     read_back: str | None = None
