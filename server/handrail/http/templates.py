@@ -1,5 +1,6 @@
 """Renders the Jinja templates, with escaping on and a strict content security policy."""
 
+from collections.abc import Sequence
 from functools import cache
 from hashlib import sha256
 from importlib.resources import files
@@ -8,6 +9,8 @@ from pathlib import Path
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from starlette.requests import Request
 from starlette.responses import HTMLResponse
+
+from handrail.service.links import image_policy, within
 
 STATIC_FOLDER = Path(str(files("handrail_web") / "static"))
 POLICY = "default-src 'self'; object-src 'none'; base-uri 'none'; form-action 'self'"
@@ -28,6 +31,7 @@ environment = Environment(
     auto_reload=False,
 )
 environment.globals["static"] = static
+environment.tests["within"] = within
 
 
 def render(name: str, /, **values: object) -> str:
@@ -40,11 +44,12 @@ def page(
     /,
     status_code: int = 200,
     *,
-    framed_by: str | None = "'none'",
+    framed_by: str = "'none'",
+    image_hosts: Sequence[str] = (),
     **values: object,
 ) -> HTMLResponse:
-    """A whole page. `framed_by` lists the origins that may show it in a frame; None is any."""
-    policy = f"{POLICY}; frame-ancestors {framed_by}" if framed_by else POLICY
+    """A whole page. `framed_by` lists the origins that may show it in a frame."""
+    policy = f"{POLICY}; {image_policy(image_hosts)} blob:; frame-ancestors {framed_by}"
     headers = {
         "Content-Security-Policy": policy,
         "Cache-Control": "no-store",

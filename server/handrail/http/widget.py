@@ -37,7 +37,7 @@ async def chat_page(request: Request) -> Response:
     return page(
         request,
         "widget/chat.html",
-        framed_by=None,
+        framed_by="*",
         store=store_in_path(request),
         shop_origin=request.query_params.get("origin", ""),
         message_limit=MESSAGE_LIMIT,

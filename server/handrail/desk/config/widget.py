@@ -5,8 +5,9 @@ from typing import Annotated
 
 from pydantic import AfterValidator, AnyHttpUrl, BaseModel, Field, StringConstraints
 
+from handrail.service.links import Host
+
 NOTICE_LIMIT = 300
-HOST = r"[a-z0-9_-]+(\.[a-z0-9_-]+)*"
 
 
 def _colour(colour: str) -> str:
@@ -15,26 +16,17 @@ def _colour(colour: str) -> str:
     return colour
 
 
-def _address(typed: str, advice: str) -> AnyHttpUrl:
+def _origin(typed: str) -> str:
+    """As a browser spells it, whatever page's address was pasted."""
+    advice = "Use a scheme and a host with no wildcard, as in https://www.example.com"
     try:
         address = AnyHttpUrl(typed)
     except ValueError:
         raise ValueError(advice) from None
-    if not re.fullmatch(HOST, address.host or ""):
+    if not re.fullmatch("[a-z0-9_.-]+", address.host or ""):
         raise ValueError(advice)
-    return address
-
-
-def _origin(typed: str) -> str:
-    """As a browser spells it, whatever page's address was pasted."""
-    address = _address(typed, "Use a scheme and a host with no wildcard, as in https://example.com")
     usual = address.port == {"http": 80, "https": 443}[address.scheme]
     return f"{address.scheme}://{address.host}" + ("" if usual else f":{address.port}")
-
-
-def _host(typed: str) -> str:
-    whole = typed if "://" in typed else f"https://{typed.strip()}"
-    return str(_address(whole, "Use a host with no wildcard, as in example.com").host)
 
 
 class WidgetSettings(BaseModel):
@@ -43,9 +35,7 @@ class WidgetSettings(BaseModel):
     origins: list[Annotated[str, AfterValidator(_origin)]] = Field(
         [], examples=[["https://www.example.com"]]
     )
-    link_hosts: list[Annotated[str, AfterValidator(_host)]] = Field(
-        [], examples=[["www.example.com"]]
-    )
+    link_hosts: list[Host] = Field([], examples=[["www.example.com"]])
     messages_per_minute: int = Field(40, ge=1)
     new_chats_per_hour: int = Field(60, ge=1)
     photo_megabytes: int = Field(15, ge=1, le=100)
