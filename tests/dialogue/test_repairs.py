@@ -79,7 +79,7 @@ async def test_two_requests_are_done_in_order_each_with_its_own_order():
     assert (chat.last.intent, chat.last.slots) == ("refund", ["reason"])
 
 
-async def test_a_clause_does_not_start_a_request_that_the_whole_leans_away_from():
+async def test_one_sure_clause_in_an_unsure_story_starts_nothing():
     script = {"It came. Torn.": {"intent": {"refund": 0.7}}, "It came.": {"intent": "track"}}
     assert (await chat_after("It came. Torn.", script=script)).last.action == "clarify"
 

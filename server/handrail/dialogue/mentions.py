@@ -84,10 +84,8 @@ def opening_requests(turn: Turn, topics: Topics) -> list[Mention]:
         return [*asides, *requests]
     if in_whole := [mention for mention in topics.in_whole if not is_aside(mention)]:
         return [*asides, *in_whole]
-    # The request may be one clause of a long story, unless the whole leans to something else.
-    whole = topics.whole
-    leans_to = whole.likeliest[0] if whole.outcome == "unsure" else None
-    return [*asides, *(each for each in requests if asides or each.intent == leans_to)][:2]
+    # One sure clause in an unsure story is too often a remark. An aside explains the doubt, though.
+    return [*asides, *requests[:1]] if asides else []
 
 
 def _intents(mentions: Sequence[Mention]) -> list[str]:

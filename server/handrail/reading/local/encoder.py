@@ -26,6 +26,7 @@ class Encoder:
         settings = Tokenizer.from_file(str(tokenizer))
         settings.padding, settings.truncation = None, Truncation(TOKEN_LIMIT)
         self._tokenizer = settings.compile()
+        self._one_word = len(self._tokenizer.encode("a", encode_special_tokens=True).ids)
         with network.open("rb") as stream:
             self.digest = hashlib.file_digest(stream, "sha256").hexdigest()
         self.embed = lru_cache(maxsize=2048)(self._embed)
@@ -40,6 +41,9 @@ class Encoder:
         }
         mean = self._session.run(None, inputs)[0][0].mean(axis=0)
         return np.asarray(mean / np.linalg.norm(mean))
+
+    def knows(self, word: str) -> bool:
+        return len(self._tokenizer.encode(word, encode_special_tokens=True).ids) == self._one_word
 
     def embed_examples(self, texts: Sequence[str]) -> Array:
         """A row for each text, kept on disk."""

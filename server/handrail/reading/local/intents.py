@@ -5,6 +5,7 @@ customers write; it is as like the examples as they are like each other; and it 
 rather than that one.
 """
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -20,6 +21,7 @@ from handrail.reading.local.classifier import (
 )
 from handrail.reading.local.encoder import Encoder
 from handrail.reading.local.text import clauses, tidy, words
+from handrail.reading.local.typos import Typos
 from handrail.service.slots import Option
 
 BALANCE = 0.15
@@ -29,6 +31,7 @@ FAMILIAR_ABOVE, FAMILIAR_SLOPE = 0.62, 15
 TOPIC_CLAIMED, SMALL_TALK_CLAIMED = 0.04, 0.4
 """A group is the store's own business once this share of an intent's examples falls in it."""
 _SMALL_TALK = ""
+_JOINED_ON = re.compile(r"^(?:(?:oh|and|also|but|plus|then|btw|by the way),? )+")
 
 
 class Intents:
@@ -40,6 +43,7 @@ class Intents:
         ]
         own = within_limit([group for group in own if group.texts])
         self._keys = [group.answer for group in own]
+        self._typos = Typos(encoder, (text for group in own for text in group.texts))
         if own:
             self._which = Classifier(encoder, own, NONE)
             self._whether = Classifier(encoder, [*own, *_foreign(encoder, own)], NONE)
@@ -47,7 +51,7 @@ class Intents:
             self._weights = (sizes.mean() / sizes) ** BALANCE
 
     def __call__(self, question: Question) -> Probabilities:
-        text = tidy("\n".join(question.said))
+        text = _JOINED_ON.sub("", self._typos.mend(tidy("\n".join(question.said))))
         if not self._keys or not words(text):
             return {NONE: 1.0}
         whole = self._read(text)

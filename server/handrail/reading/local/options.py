@@ -21,6 +21,10 @@ _AS_IT_IS = re.compile(
     r"\b(?:picked|chose|selected|paid for|went with|currently|at the moment|right now|originally"
     r"|it'?s on|(?:is|would be) too)\b"
 )
+_NOT_WANTED = (
+    r"\b(?:picked|chose|selected|paid for|went with|currently|(?:is|it'?s|was) (?:on|set to|going)"
+    r"|anything but) (?:\w+ )?{0}\b|\b{0}(?: \w+)? (?:is|was|seems|takes|costs|would be) (?:\w+ )?too\b"
+)
 _FRAMES = (
     "{} please",
     "make it {}",
@@ -33,6 +37,10 @@ _FRAMES = (
 class Options:
     def __init__(self, encoder: Encoder, options: Sequence[Option]) -> None:
         self._encoder = encoder
+        self._not_wanted = {
+            option.key: re.compile(_NOT_WANTED.format(re.escape(option.label.lower())))
+            for option in options
+        }
         stated = within_limit([Group.of(o.key, _examples(o)) for o in options if o.key != NONE])
         self._affirmed = {
             group.answer: encoder.embed_examples(
@@ -61,6 +69,10 @@ class Options:
 
     def _read(self, text: str, denied: set[str]) -> Probabilities:
         """Adds to `denied` the options that the text rules out."""
+        for key, mention in self._not_wanted.items():
+            # Named as what they have or complain of, and nowhere else.
+            if mention.search(text) and text.count(key) <= len(mention.findall(text)):
+                denied.add(key)
         parts = clauses(text)
         kept = [rest for part in parts for rest in self._without_denial(part, denied) if rest]
         whole = self._classifier.read(text if kept == parts else ", ".join(kept))

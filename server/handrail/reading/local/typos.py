@@ -1,0 +1,33 @@
+"""Mends typing slips, since a misspelt word means something else to the model."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from handrail.reading.local.encoder import Encoder
+from handrail.reading.local.text import words
+
+TWO_SLIPS_FROM = 7
+"""Letters. A shorter word is forgiven one slip."""
+
+
+class Typos:
+    def __init__(self, encoder: Encoder, examples: Iterable[str]) -> None:
+        self._encoder = encoder
+        self._counts = Counter(word for example in examples for word in words(example))
+        # Of two words that are as close, the commoner wins.
+        self._words = [word for word, _ in self._counts.most_common()]
+
+    def mend(self, text: str) -> str:
+        """Each word that neither the model nor the examples know becomes the examples' closest."""
+        return re.sub(r"(?<![\w'])[a-z]{4,}(?![\w'])", lambda match: self._mend(match[0]), text)
+
+    def _mend(self, word: str) -> str:
+        if word in self._counts or self._encoder.knows(word):
+            return word
+        slips = 1 if len(word) < TWO_SLIPS_FROM else 2
+        closest = process.extractOne(word, self._words, scorer=OSA.distance, score_cutoff=slips)
+        return closest[0] if closest else word
