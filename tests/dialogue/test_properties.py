@@ -1,5 +1,6 @@
 """Whatever the messages, readings and tool results, consent holds and the log is the truth."""
 
+import inspect
 import random
 from dataclasses import replace
 
@@ -18,6 +19,14 @@ OTHERS = [
     "1234567890 ana@example.com", "7770003333 lee@example.com", "5550001111 ana@example.com",
     "it is 3030303030 for lee@example.com", "not 1234567890 but 9876543210", "sam@example.com",
 ]  # fmt: skip
+
+
+ORDERS = [
+    "a large ham pizza and two colas", "a salad, that's all", "done", "make it small", "undo",
+    "212 555 0142", "a tiramisu and a milkshake, that's all, 212 555 0199", "yes and a cola",
+    "remove the first one", "no",
+]  # fmt: skip
+SAYINGS = {"outdoor": OTHERS, "pizzeria": ORDERS}
 
 
 class WildReader:
@@ -40,6 +49,10 @@ class WildReader:
         return {key: sure if key == top else (1 - sure) / (len(keys) - 1) for key in keys}
 
 
+async def _awaited(answer):
+    return await answer if inspect.isawaitable(answer) else answer
+
+
 def wild_tool(tool, dice, ran):
     async def run(call):
         if tool.changes:
@@ -49,10 +62,10 @@ def wild_tool(tool, dice, ran):
             raise RuntimeError
         if roll < 0.1:
             return Result(ok=False, mend=tool.needs[:1] if roll < 0.08 else ())
-        return await tool.run(call)
+        return await _awaited(tool.run(call))
 
     async def authorize(call):
-        return await tool.authorize(call) if dice.random() < 0.8 else Verdict.allow()
+        return await _awaited(tool.authorize(call)) if dice.random() < 0.8 else Verdict.allow()
 
     return replace(tool, run=run, authorize=tool.authorize and authorize)
 
@@ -68,7 +81,7 @@ def wild_message(chat, dice):
         return e.CustomerSaid(text=choice.label, client_id="x", seen=seen, press=press)
     agreeable = question.action == "confirm" and roll < 0.8
     return e.CustomerSaid(
-        text=dice.choice(YESES if agreeable else OTHERS), client_id="x", seen=seen
+        text=dice.choice(YESES if agreeable else SAYINGS[chat.store.id]), client_id="x", seen=seen
     )
 
 
@@ -91,8 +104,8 @@ def changes_agreed_to(log):
     return agreed
 
 
-async def play(dice):
-    store, ran = rehearse("outdoor", WildReader(dice)).store, []
+async def play(dice, shop):
+    store, ran = rehearse(shop, WildReader(dice)).store, []
     tools = {name: wild_tool(tool, dice, ran) for name, tool in store.service.tools.items()}
     chat = Rehearsal(replace(store, service=replace(store.service, tools=tools)))
     for _ in range(30):
@@ -103,11 +116,13 @@ async def play(dice):
     return chat, ran
 
 
-@pytest.mark.parametrize("seed", range(2))
-async def test_no_change_without_a_yes_to_the_same_values_and_replay_gives_the_same_state(seed):
+@pytest.mark.parametrize(("shop", "seed"), [("outdoor", 0), ("outdoor", 1), ("pizzeria", 0)])
+async def test_no_change_without_a_yes_to_the_same_values_and_replay_gives_the_same_state(
+    shop, seed
+):
     dice, changes = random.Random(seed), 0
     for _ in range(CHATS_A_SEED):
-        chat, ran = await play(dice)
+        chat, ran = await play(dice, shop)
         agreed = changes_agreed_to(chat.log)
         assert ran == [agreed.get(key) for key, _, _ in ran]
         assert len({key for key, _, _ in ran}) == len(ran)

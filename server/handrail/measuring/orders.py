@@ -36,8 +36,9 @@ def measure(store: Store, catalogues: Path, files: Sequence[Path]) -> Report:
     taken = over_cases([text for text, _ in cases], partial(_take, store, view))
     right = [order == wanted for (_, wanted), (order, _) in zip(cases, taken, strict=True)]
     warned = [doubted for _, doubted in taken]
+    gate = store.service.gates.repeat
     return Report(
-        title=f"Orders: {len(cases):,} messages, with the repeat gate at {store.service.gates.repeat:g}",
+        title=f"Orders: {len(cases):,} messages, with the repeat gate at {gate:g}",
         figures=[
             Figure.of("right", "Whole order exactly right", right),
             Figure.of("right_odd", "Right, of the odd-numbered rows", right[0::2]),

@@ -58,7 +58,8 @@ STOCK_LINES = {
         "“{{ words }}” fits more than one, so I've left it. "
         "Please say it again with which, such as “the second one”."
     ),
-    "repeat.too-many": "I can take from 1 to {{ most }} of an item, so I've left that {{ item }}.",
+    "repeat.too-many": "I need a quantity from 1 to {{ most }}, so I've left that {{ item }}.",
+    "repeat.allergy": "I can't check food for allergies. For that, please ask for a person.",
     "repeat.too-long": "An order can have up to {{ most }} lines, so I've left out “{{ words }}”.",
     "repeat.more-left": "There was more that I had to leave out, so please check the order.",
     "repeat.cannot": "Sorry, I can't put “{{ words }}” on an order, so I've left it out.",

@@ -44,8 +44,10 @@ class Editor:
         having = [at for at in found if any(_has(self.records[at], wish) for wish in unwanted)]
         if just_now := [at for at in self.touched if at in found]:
             return just_now[-1:]
-        if target.item or target.wishes:
+        if target.item or target.wishes or target.section:
             return having or found
+        if target.plural and found and self.records[self.focus].quantity == 1:
+            return found
         if phrase.target is None and (asked := self._awaited(found, phrase.new.wishes)):
             return asked
         if having and self.focus not in having and phrase.target is None:
@@ -64,7 +66,8 @@ class Editor:
             named = self.menu.item(thing.item)
             if not (named.usual and named.section == self.menu.item(record.item).section):
                 return False
-        return all(_has(record, wish) for wish in thing.wishes)
+        in_section = thing.section in ("", self.menu.item(record.item).section)
+        return in_section and all(_has(record, wish) for wish in thing.wishes)
 
     def _takes(self, at: int, wishes: Sequence[Wish]) -> bool:
         return all(wish.sense_for(self.menu, self.records[at].item) for wish in wishes)
@@ -177,6 +180,8 @@ class Editor:
             if sense := wish.sense_for(self.menu, item):
                 asked = Chosen(**sense._asdict(), amount=wish.amount, without=wish.without)
                 chosen = self._with(chosen, asked)
+                if asked.amount and not self.menu.kind(asked.kind).several:
+                    self.note("nearest", words=str(asked), taken=asked.name)
             elif not wish.without:
                 self.note("not-with", item=item, modifier=wish.senses[0].name)
         return MenuRecord(item=item, quantity=quantity, modifiers=tuple(chosen))

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from handrail.dialogue import events as e
-from handrail.dialogue import topics
+from handrail.dialogue import topics, values
 from handrail.dialogue.mentions import Mention, other_requests
 from handrail.dialogue.ordering import drafts
 from handrail.dialogue.ordering.opening import begins_an_order
@@ -54,6 +54,8 @@ def hear_order(turn: Turn, text: str, reply: Reply | None = None) -> Reads[bool]
     changed = tuple(editor.records) != draft.records
     followed = changed or editor.notices or result.commands - {DONE}
     if followed or (inside and (result.commands or editor.touched)):
+        if reply and not inside:
+            values.take(turn, reply.slots, reply.of_slots)
         _settle(turn, step, asked, result, changed)
     elif not inside or (not parsed.questions and _excused(turn, reply)):
         return False
@@ -96,7 +98,7 @@ def _answer_from_the_menu(turn: Turn, menu: Menu, parsed: Parsed) -> None:
 
 def _settle(turn: Turn, step: Repeat, asked: e.Asked, result: Understood, changed: bool) -> None:
     at_read_back = asked.action == "confirm"
-    if at_read_back and changed:
+    if at_read_back and changed and result.editor.records:
         turn.say("corrected")
     if DONE in result.commands and asked.action == "repeat-check" and not changed:
         answer(turn, step, asked, "yes")
@@ -144,7 +146,11 @@ def _answers_the_question(
         return False
     if asked.action == "repeat-check":
         answer(turn, step, asked, said)
-    elif len(parsed.tokens) > 3 or not any(choice.value == DONE for choice in asked.choices):
+    elif (
+        len(parsed.tokens) > 3
+        or Role.NOT in roles(parsed.tokens)
+        or not any(choice.value == DONE for choice in asked.choices)
+    ):
         return False
     elif said == "no":
         answer(turn, step, asked, DONE)

@@ -11,7 +11,7 @@ from handrail.dialogue.ordering.vocabulary import Role
 from handrail.service.menus import Menu
 
 MOST_QUOTED = 60
-_QUESTION = re.compile(r"Q.*?(?=\.|[,&b]f*[WACRna]|(?<=[MI?])f?W|$)")
+_QUESTION = re.compile(r"Q.*?(?=\.|[,&b]f*[WACRna]|(?<=[^Q>])W+f*[an]|$)")
 # A quantity and a name that ends in a strange word: "a chicken burger", "two large milkshakes".
 _STRANGE_ITEM = re.compile(
     r"(?:[na][Mx?]*\?|(?<![wM&,/x0NRtaI@])M+\?+)(?![Mx?&,]*[MI]I|[Mx?]*[IM])"
@@ -31,6 +31,8 @@ class Stray:
     """Whether they stand where the name of a dish would."""
     nearest: str = ""
     """The name beside them that was taken, as cheese is for "goat cheese"."""
+    refused: bool = False
+    """Whether they ask to go without something, as "no nuts" does."""
 
 
 @dataclass(frozen=True)
@@ -71,8 +73,8 @@ def parse(menu: Menu, text: str, ordered: bool) -> Parsed:
         tokens[start:end] = [replace(token, role=Role.STOP) for token in tokens[start:end]]
 
     def stray(start: int, end: int, asked_for: bool, nearest: str = "") -> None:
-        clause = whole.clause_around(start, end)
-        strays.append(Stray(whole.quote(start, end), clause, start, asked_for, nearest))
+        clause, refused = whole.clause_around(start, end), whole.tokens[start].role in "0N"
+        strays.append(Stray(whole.quote(start, end), clause, start, asked_for, nearest, refused))
 
     for found in _QUESTION.finditer(roles(tokens)):
         if Role.COMMAND not in found[0]:
@@ -93,6 +95,8 @@ def parse(menu: Menu, text: str, ordered: bool) -> Parsed:
         if following in ("M", "I") and (_ASKS_FOR.search(before) or before[-1:] in ("a", "n", "M")):
             name = tokens[end].value or tokens[end].senses[0].name
             stray(start, end + 1, True, str(name))
+        elif before[-1:] in ("0", "N") and following in ("", *".,&/b@"):
+            stray(start - 1, end, True)
         else:
             stray(start, end, bool(_ASKS_FOR.search(before)) and following in ("", *".,&/b@w+y"))
     for at, code in enumerate(codes):

@@ -18,6 +18,8 @@ from handrail.dialogue.ordering.tokens import Token, roles
 from handrail.dialogue.ordering.vocabulary import Role
 from handrail.service.menus import Amount, Menu
 
+_ACCEPTED = re.compile(r"(?:is|are|would be|sounds) (?:fine|good|great|ok|okay)")
+
 
 def find_phrases(menu: Menu, tokens: Sequence[Token], ordered: bool) -> list[Phrase]:
     """`ordered` is whether there are records already."""
@@ -128,6 +130,10 @@ class _Cutter:
         several = self.menu.kind(senses[0].kind).several
         if self.negated and not (same_kind and several) and Role.OR not in before[-2:]:
             self.end_negation()
+        if self.negated and _ACCEPTED.match(
+            " ".join(t.words for t in self.tokens[at + 1 : at + 4])
+        ):
+            self.end_negation()
         wish = Wish(senses, self.amount, bool(self.negator))
         phrase = self.current
         item = phrase and (phrase.new.item or (phrase.target and phrase.target.item))
@@ -209,6 +215,13 @@ class _Cutter:
         sized = any(is_required(self.menu, wish) for wish in thing.wishes)
         if current is None or current.verb == "remove":
             several = any(self.menu.kind(w.senses[0].kind).several for w in thing.wishes)
+            # Once there is an order, "I'd like a medium" corrects its size.
+            alone = len(thing.wishes) == 1 and self.codes[span.stop : span.stop + 1] not in (
+                "w",
+                "0",
+            )
+            if self.ordered and sized and alone and not re.search("[&+A]", self.codes):
+                return False
             return (sized or several) and before not in ("w", "@", "C")
         item = current.new.item
         if item and not all(wish.sense_for(self.menu, item) for wish in thing.wishes):

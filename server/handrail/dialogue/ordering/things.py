@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from handrail.dialogue.ordering.tokens import Sense, Token, roles
-from handrail.dialogue.ordering.vocabulary import Role
+from handrail.dialogue.ordering.vocabulary import AGAIN, Role
 from handrail.service.menus import Amount, Menu
 
 _DETERMINER = re.compile(r"(?:nt|e?t?o?n\+?|e?t?o|e?t|a\+?|e)$")
@@ -36,6 +36,8 @@ class Thing:
     determiner: str = ""
     """The roles of the words that lead it, such as those of "the second"."""
     ordinal: int | None = None
+    section: str = ""
+    plural: bool = False
     another: bool = False
     """As in "one more", which is like the last."""
     besides: bool = False
@@ -129,10 +131,15 @@ def read_thing(menu: Menu, tokens: Sequence[Token]) -> Thing:
                 without = True
             case Role.NUMBER:
                 thing.quantity = int(token.value)
+            case Role.ONE if isinstance(token.value, str):
+                thing.section = str(token.value)
             case Role.ORDINAL:
                 thing.ordinal = int(token.value)
-        thing.another |= token.role == Role.MORE or token.words.startswith("another")
+        thing.another |= token.role == Role.MORE or token.words in AGAIN
         thing.determiner += token.role if token.role in "natope" else ""
+    last = tokens[-1].words
+    ends_in_s = tokens[-1].role in "I1" and last.endswith("s")
+    thing.plural = last in ("them", "they") or (ends_in_s and not (thing.item or "").endswith("s"))
     return thing
 
 

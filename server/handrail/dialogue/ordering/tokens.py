@@ -9,7 +9,7 @@ from typing import NamedTuple
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from handrail.dialogue.ordering.vocabulary import ABBREVIATIONS, MEANINGS, Role
+from handrail.dialogue.ordering.vocabulary import ABBREVIATIONS, AGAIN, MEANINGS, NO_COUNT, Role
 from handrail.service.menu_checks import WORD, name_key, plain_word, singular
 from handrail.service.menus import Menu
 
@@ -35,7 +35,7 @@ class Token:
     end: int
     words: str
     value: str | int = ""
-    """An item's name, a number, an amount or a command."""
+    """An item's name, a section, a number, an amount or a command."""
     senses: tuple[Sense, ...] = ()
 
 
@@ -52,6 +52,11 @@ def tokenize(menu: Menu, text: str) -> list[Token]:
         span = pieces[at].start(), pieces[at + length - 1].end()
         tokens.append(Token(role, *span, " ".join(words[at : at + length]), value, senses))
         at += length
+    sections = {name_key(item.section): item.section for item in menu.items}
+    for at, token in enumerate(tokens[1:], 1):
+        section = sections.get((singular(token.words),))
+        if section and token.role in "_?" and tokens[at - 1].role in "toe":
+            tokens[at] = replace(token, role=Role.ONE, value=section)
     kinds = {singular(word) for kind in menu.kinds for word in kind.name.casefold().split()}
     heard = [
         token
@@ -96,6 +101,8 @@ def _longest(names: _Names, words: list[str]) -> tuple[int, Role, str | int, tup
         if found[3] not in (None, "x"):
             return 1, Role.ORDINAL, max(int(found[2]), 1) - 1, ()
         return 1, Role.TIMES if found[1] else Role.NUMBER, int(found[2]), ()
+    if re.fullmatch(r"-?\d[\d.,]*", word):
+        return 1, Role.NUMBER, NO_COUNT, ()
     return 1, _MARKS.get(word, Role.UNKNOWN), "", ()
 
 
@@ -145,10 +152,12 @@ def _in_context(tokens: list[Token]) -> Iterator[Token]:
             token, role = replace(token, value="done"), Role.COMMAND
         elif words == "free" and before[-1:] == Role.MODIFIER:
             role = Role.NOT
-        elif role == Role.QUESTION and re.search("[MIp1]$", before) and words.startswith("is"):
-            role = Role.FILLER
+        elif role == Role.QUESTION and re.match("is|are|does", words):
+            role = Role.FILLER if re.search("[MIp1b]$", before) else role
+        elif role + after[:1] in ("NR", "N!") or before[-1:] + role in ("NR", "N!"):
+            role = Role.FILLER  # "Don't cancel it" asks for nothing.
         yield replace(token, role=role)
-        if words.startswith("another") and after[:1] not in ("M", "I", "x", "?"):
+        if words in AGAIN and after[:1] not in ("M", "I", "x", "?"):
             yield replace(token, role=Role.MORE)
 
 

@@ -1,5 +1,6 @@
 """Works out what a message does to the order, asking a reader about what code cannot tell."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
@@ -8,6 +9,7 @@ from handrail.dialogue.ordering.parsing import Parsed, Stray, shorten
 from handrail.dialogue.ordering.questions import edit_question, record_question
 from handrail.dialogue.ordering.sharing import SHARED_OUT
 from handrail.dialogue.ordering.things import Phrase, Thing, is_required
+from handrail.dialogue.ordering.tokens import roles
 from handrail.dialogue.ordering.vocabulary import Role
 from handrail.dialogue.turn import Reads, Turn
 from handrail.dialogue.view import Draft
@@ -15,6 +17,7 @@ from handrail.service.menus import Menu
 
 MOST_READ = 6
 """Clauses of one message that a reader is asked about. The rest are left out, and said to be."""
+_ALLERGY = re.compile(r"allerg|intoleran|co?eliac", re.IGNORECASE)
 COMMANDS = ("undo", "start-over", "done", "show", "drop")
 
 
@@ -38,6 +41,8 @@ def understand(turn: Turn, menu: Menu, draft: Draft, parsed: Parsed) -> Reads[Un
             _command(result, draft, phrase.verb)
         elif phrase.verb != SHARED_OUT:
             yield from _edit(turn, result, parsed, phrase, strays)
+    if _ALLERGY.search(parsed.text):
+        result.editor.note("allergy")
     yield from _place_strays(turn, result, draft, parsed, strays)
     return result
 
@@ -91,7 +96,7 @@ def _edit(
                 editor.focus = found[-1]
                 editor.note("unsure", words=shorten(clause))
                 return
-    if len(found) > 1 and Role.EVERY not in named.determiner:
+    if len(found) > 1 and not (named.plural or Role.EVERY in named.determiner):
         described = {at: editor.menu.describe(editor.records[at]) for at in found}
         [reading] = yield from turn.read(record_question(described, words))
         if not reading.picked:
@@ -127,7 +132,7 @@ def _place_strays(
         if stray.nearest:
             editor.note("nearest", words=stray.words, taken=stray.nearest)
         elif stray.asked_for:
-            editor.note("not-on-menu", words=stray.words)
+            editor.note("cannot" if stray.refused else "not-on-menu", words=stray.words)
     clauses = {stray.clause: stray for stray in reversed(strays) if not stray.asked_for}
     if not parsed.phrases and not strays and not parsed.questions and parsed.tokens:
         clauses = {parsed.text: Stray("", parsed.text, 0)}
@@ -135,15 +140,19 @@ def _place_strays(
     # Beside an order, it is the strange words that matter, and not the order around them.
     asked = [_own_words(parsed, stray, strays) for stray in unplaced]
     asked += [] if parsed.phrases else parsed.questions
+    codes = roles(parsed.tokens)
+    only_points = Role.PRONOUN in codes and not (parsed.phrases or strays)
     readings = yield from turn.read(*map(edit_question, asked[:MOST_READ]))
     for index, words in enumerate(asked):
         reading = readings[index] if index < len(readings) else None
         does = reading and reading.picked
+        if does == "done" and Role.NOT in codes:
+            does = None  # "That's not all" sounds much like "that's all".
         alone = index >= len(unplaced) or words == unplaced[index].clause
         if does in COMMANDS and alone and (does in ("done", "show") or not parsed.phrases):
             _command(result, draft, str(does))
             result.guessed |= does in ("undo", "start-over")
-        elif does == "remove" and editor.records and not parsed.phrases and not strays:
+        elif does == "remove" and editor.records and only_points:
             editor.remove(editor.focus)
             result.guessed = True
         elif index >= len(unplaced) or not strays or (reading and reading.outcome == "skip"):

@@ -42,6 +42,9 @@ class Role(StrEnum):
 
 
 LAST, OTHER = -1, -2
+NO_COUNT = 0
+"""The quantity of "a few" or "1.5", which is under every limit and so is refused."""
+AGAIN = ("another", "another one", "same again", "the same again")
 ABBREVIATIONS = {
     "sm": "small",
     "med": "medium",
@@ -63,6 +66,7 @@ _PHRASES = {
         wo, hold, hold on, hold off on, avoid, avoiding, except, except for, minus, sans, neither,
         hate, dislike, allergic to, exclude, excluding, omit, nothing with, anything but, free of,
         none of, shouldnt, wouldnt, didnt, no need for, no need to, stay away from, lay off,
+        isnt, arent,
         steer clear of, pass on, apart from, other than""",
     Role.REMOVE: """remove, delete, cancel, drop, scratch, scrap, forget, forget about, skip, nix,
         lose, ditch, get rid of, take off, take out, take away, leave off, leave out, keep off,
@@ -73,7 +77,8 @@ _PHRASES = {
         dont forget, do not forget, top, plus""",
     Role.WANT: """want, wanted, wanna, like, love, need, have, get, take, order, give, gimme, try,
         prefer, bring, send, grab, id, ill, can i, can we, can you, could i, could we, could you,
-        may i, how about, what about, go for, go with, make me, make us, make sure, keep""",
+        may i, how about, what about, go for, go with, make me, make us, make sure, keep, enjoy,
+        fancy, use, is it possible, do you think, do you mind""",
     Role.MORE: "also, too, as well, again",
     Role.WITH: "with, w, topped with, along with, has, having, comes with",
     Role.AND: "and, as well as, then, n",
@@ -86,9 +91,10 @@ _PHRASES = {
     Role.QUESTION: """what, whats, how much, how many, how big, how long, do you, does, is there,
         are there, is the, is it, is your, are the, are you, are your, have you got, when, where,
         wheres, why, which one, which ones, can i see, could i see, show me, tell me""",
+    Role.UNKNOWN: "well done",
     Role.SILENT: """of, size, sized, some, any, order of, orders of, style, whole, single, nice,
         fresh, drink, drinks, topping, toppings, crust, flavor, flavour, x, please, pls, plz""",
-    Role.FILLER: """i, im, ive, we, wed, well have, me, us, you, u, our, its, thats, there, here,
+    Role.FILLER: """i, im, ive, we, wed, well, me, us, you, u, our, its, thats, there, here,
         is, are, am, be, was, will, would, could, should, do, did, can, i can, you can, we can, may,
         might, must, let, lets, see, so, oh, um, uh, hmm, ok, okay, yes, yeah, yep, sure, right,
         alright, hi, hey, hello, thanks, thank, thx, cheers, thanks a lot, thanks a bunch, much,
@@ -99,7 +105,8 @@ _PHRASES = {
         my order, the order, this order, put in, on top, looking, feel, mood, hungry, dinner,
         lunch, sounds, definitely, absolutely, be sure, come, comes, got, food, something, buy,
         purchase, perfect, lovely, awesome, one thing, one more thing, after all, anymore, any more,
-        on second thought, on second thoughts, first of all, i dont know, not sure, why not""",
+        on second thought, on second thoughts, first of all, i dont know, not sure, why not,
+        how is it going, hows it going, whats up, rather, ready, still, even, extremely, all right""",
 }
 _AMOUNTS = {
     "extra": """extra, xtra, more, double, additional, lots of, a lot of, loads of, plenty of,
@@ -118,7 +125,8 @@ _COMMANDS = {
     "done": """thats all, that is all, thats it, that is it, thats everything, that is everything,
         thatll be all, that will be all, that would be all, thatll be it, that will be it,
         thatll do, that will do, that should do it, nothing else, nothing more, im done, i am done,
-        were done, all done, im finished, checkout, check out, place the order, place my order""",
+        were done, all done, im finished, checkout, check out, place the order, place my order,
+        dont want anything else, dont need anything else""",
     "show": """my total, the total, so far, read it back, show my order, show me my order,
         whats my order, whats in my order, how much is that, how much is it""",
     "drop": """forget it, forget about it, cancel the order, cancel my order, cancel everything,
@@ -140,8 +148,9 @@ def _numbers() -> dict[str, int]:
     for word, value in (("dozen", 12), ("hundred", 100), ("thousand", 1000)):
         numbers |= {f"{unit} {word}": value * numbers[unit] for unit in _UNITS.split()[:9]}
         numbers |= {word: value, f"a {word}": value}
-    pairs = dict.fromkeys(["a couple", "couple", "a pair"], 2)
-    return numbers | pairs | {"half a dozen": 6, "a half dozen": 6, "another": 1, "another one": 1}
+    numbers |= dict.fromkeys(["a couple", "couple", "a pair"], 2)
+    numbers |= dict.fromkeys(["half a dozen", "a half dozen"], 6)
+    return numbers | dict.fromkeys(AGAIN, 1) | dict.fromkeys(["a few", "several"], NO_COUNT)
 
 
 def _meanings() -> dict[str, Meaning]:
