@@ -15,10 +15,16 @@ CATALOGUES = {
 }
 FIGS = "(COMPLEX_TOPPING (QUANTITY EXTRA ) (TOPPING FIGS ) )"
 CASES = [
-    ("two tiny pies, extra figs, not folded", f"(PIZZAORDER (NUMBER 2 ) (SIZE TINY ) {FIGS} (NOT (STYLE FOLDED ) ) )"),
-    ("a two pint jug of cider", "(DRINKORDER (CONTAINERTYPE JUG ) (DRINKTYPE CIDER ) (NUMBER 1 ) (VOLUME 2 PINT ) )"),
+    (
+        "two tiny pies, extra figs, not folded",
+        f"(PIZZAORDER (NUMBER 2 ) (SIZE TINY ) {FIGS} (NOT (STYLE FOLDED ) ) )",
+    ),
+    (
+        "a two pint jug of cider",
+        "(DRINKORDER (CONTAINERTYPE JUG ) (DRINKTYPE CIDER ) (NUMBER 1 ) (VOLUME 2 PINT ) )",
+    ),
     ("a pizza without blue cheese", "(PIZZAORDER (NUMBER 1 ) (TOPPING BLUE_CHEESE ) )"),
-]  # fmt: skip
+]
 
 
 @pytest.fixture

@@ -6,6 +6,7 @@ from datetime import date
 from babel.dates import format_date
 
 from handrail.dialogue import events as e
+from handrail.dialogue.candidates import is_ambiguous
 from handrail.dialogue.questions import NONE, Question
 from handrail.dialogue.readings import Reading
 from handrail.dialogue.slot_questions import plain_candidate, slot_question
@@ -35,7 +36,7 @@ def take(turn: Turn, names: Sequence[str], readings: Sequence[Reading]) -> None:
         slot = turn.service.slots[reading.slot]
         if reading.top == NONE or (slot.records and not _record(turn, slot, reading.top)):
             continue
-        if reading.picked:
+        if reading.picked and not is_ambiguous(turn.view.candidates, slot.name, reading.picked):
             set_value(turn, slot.name, reading.picked, "typed")
         elif differs(turn, reading) and worth_checking(turn, reading):
             doubt(turn, slot.name, reading.top)

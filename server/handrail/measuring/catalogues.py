@@ -71,9 +71,9 @@ def read_parse(parse: str) -> list[Wanted]:
             else:
                 done = stack.pop() if piece == ")" else piece
                 stack[-1].append(done)
-        [[(root, *orders)]] = stack
-        if root == "ORDER":
-            return sorted(_wanted(list(order)) for order in orders)
+        [[tree]] = stack
+        if tree[0] == "ORDER":
+            return sorted(_wanted(list(order)) for order in tree[1:])
     except (IndexError, KeyError, ValueError, TypeError, RecursionError):
         pass
     raise BadRow("its exr is not an order", "Write it as (ORDER (PIZZAORDER (NUMBER 1 ) ) ).")
@@ -92,7 +92,7 @@ def _wanted(order: _Tree) -> Wanted:
 
 
 def _modifier(part: str | _Tree) -> str:
-    label, *inner = part
+    label, inner = part[0], part[1:]
     if label == "NOT":
         return f"no {_modifier(inner[0])}"
     if label == "COMPLEX_TOPPING":

@@ -6,6 +6,8 @@ from functools import lru_cache
 from jinja2 import StrictUndefined, Template, meta
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
+from handrail.service.waiting_lines import WAITING_LINES
+
 # Lines are plain text. Whatever shows one escapes it.
 _JINJA = ImmutableSandboxedEnvironment(undefined=StrictUndefined, autoescape=False)
 
@@ -97,6 +99,7 @@ STOCK_LINES = {
     "button.person": "Talk to a person",
     "button.thats-all": "That's all",
     "button.done": "No, that's all",
+    **WAITING_LINES,
 }
 
 

@@ -10,9 +10,15 @@ TWO = "a large ham pizza and a small bacon pizza"
 PIZZERIA = [
     ("a couple of big pies w/ ham & olives", "2 large pizza (ham, olives)"),
     ("2x SMALL peperoni, mushrom, jalapenos", "2 small pizza (pepperoni, mushrooms, jalapeños)"),
-    ("a medium with no ham or onions but lots of olives", "1 medium pizza (no ham, no onions, extra olives)"),
+    (
+        "a medium with no ham or onions but lots of olives",
+        "1 medium pizza (no ham, no onions, extra olives)",
+    ),
     ("a small pizza, hold the basil and extra cheese", "1 small pizza (no basil, extra cheese)"),
-    ("a small pizza, go easy on the sauce, leave the ham off", "1 small pizza (light sauce, no ham)"),
+    (
+        "a small pizza, go easy on the sauce, leave the ham off",
+        "1 small pizza (light sauce, no ham)",
+    ),
     ("a small pizza with no ham, chicken is fine", "1 small pizza (no ham, chicken)"),
     ("a small pizza, and don't forget the olives", "1 small pizza (olives)"),
     ("a small pizza. I hate onions so leave them off", "1 small pizza (no onions)"),
@@ -20,7 +26,10 @@ PIZZERIA = [
     ("a large margherita pizza and coke, tiramisu x2", "1 large margherita; 1 cola; 2 tiramisu"),
     ("two large cokes and one small", "2 cola (large); 1 cola (regular)"),
     ("is it possible to get a small hawaiian", "1 small hawaiian"),
-    ("two small pizzas, one with ham and the other with bacon", "1 small pizza (ham); 1 small pizza (bacon)"),
+    (
+        "two small pizzas, one with ham and the other with bacon",
+        "1 small pizza (ham); 1 small pizza (bacon)",
+    ),
     ("three small gardens, one without olives", "2 small garden; 1 small garden (no olives)"),
     ("two small ham pizzas and one large with bacon", "2 small pizza (ham); 1 large pizza (bacon)"),
     ("a pizza | a large pepperoni", "1 large pizza (pepperoni)"),
@@ -36,7 +45,10 @@ PIZZERIA = [
     (f"{TWO} | change the ham to sausage", "1 large pizza (sausage); 1 small pizza (bacon)"),
     (f"{TWO} | make them medium", "1 medium pizza (ham); 1 medium pizza (bacon)"),
     (f"{TWO} | remove the ham one", "1 small pizza (bacon)"),
-    (f"{TWO} | no cheese on the first and basil on the second", "1 large pizza (ham, no cheese); 1 small pizza (bacon, basil)"),
+    (
+        f"{TWO} | no cheese on the first and basil on the second",
+        "1 large pizza (ham, no cheese); 1 small pizza (bacon, basil)",
+    ),
     ("a coke and a salad | make that three cokes", "3 cola; 1 house salad"),
     ("a coke and a salad | cancel the drink", "1 house salad"),
     ("a coke, a salad, a tiramisu | remove the coke and the salad", "1 tiramisu"),
@@ -46,7 +58,7 @@ PIZZERIA = [
     ("a coke | scratch that, make it a lemonade", "1 lemonade"),
     ("a coke | a salad | a tiramisu | undo | undo", "1 cola"),
     ("a coke | start over | undo", "1 cola"),
-]  # fmt: skip
+]
 CAFE = [
     ("two large oat lattes and a croisant", "2 large latte (oat milk); 1 croissant"),
     ("a flat white with extra vanilla and no foam", "1 flat white (extra vanilla, no foam)"),
@@ -91,9 +103,13 @@ async def test_cafe(said, records):
         ("1.5 teas", "from 1 to 10", "1 bagel"),
         ("a few teas", "from 1 to 10", "1 bagel"),
         ("ten more", "from 1 to 10", "1 bagel"),
-        ("a tea, a latte, a croissant, a flat white", "up to 4 lines", "1 bagel; 1 tea; 1 latte; 1 croissant"),
+        (
+            "a tea, a latte, a croissant, a flat white",
+            "up to 4 lines",
+            "1 bagel; 1 tea; 1 latte; 1 croissant",
+        ),
     ],
-)  # fmt: skip
+)
 async def test_nothing_is_left_out_in_silence(said, told, records):
     chat = chat_with(cafe())
     await chat.send("a bagel")

@@ -112,7 +112,8 @@ class _Cutter:
             )
         if ends:
             self.end_negation()
-        self.amount = amount_of(self.tokens[at]) if role == "x" else self.amount * (role in "t@?")
+        if role not in "t@?":
+            self.amount = amount_of(self.tokens[at]) if role == Role.AMOUNT else ""
         if role in "CAW" and not self.negator and not (role == "W" and self.verb == "C"):
             self.verb, self.verb_at = role, at
         elif role == Role.STOP:
