@@ -21,6 +21,7 @@ def extract(turn: Turn, messages: Iterable[Message]) -> tuple[Candidate, ...]:
         for message in messages
         if not message.press
         for slot in turn.service.slots.values()
+        if slot.name not in turn.service.staff_slots
         for found in _find(turn, slot, message.text)[-MOST_A_SLOT:]
     )
 
