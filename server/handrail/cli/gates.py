@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from handrail.cli.options import DATA
-from handrail.desk.stores import SETTINGS_FILE, load_store
+from handrail.desk.stores import store_id
 from handrail.measuring import gates
 from handrail.measuring.history import PastReading, latest_conversations, stored_readings
 from handrail.service.gates import Gates
@@ -66,8 +66,7 @@ def command(data: Path, store: str | None, levels: list[tuple[str, float]], last
         raise click.ClickException(
             f"No conversations are stored in {data}. Give --data the folder that serve uses.{hint}"
         )
-    if store and (Path(store) / SETTINGS_FILE).is_file():
-        store = load_store(store, data=None).id
+    store = store and store_id(Path(store).resolve())
     readings = asyncio.run(_read(data, store, last))
     if not readings:
         whose = f" for the store {store!r}" if store else ""

@@ -100,7 +100,8 @@ class _Calendar:
         found = sorted(leaning or days, key=distance)[:1]
         if "weekday" in parts and found and found[0].weekday() != _weekday(parts):
             agreeing = [d for d in days if d.weekday() == _weekday(parts) and distance(d) < 45]
-            found += sorted(agreeing, key=distance)[:1]
+            beside = found[0] + timedelta((_weekday(parts) - found[0].weekday() + 3) % 7 - 3)
+            found.append(min(agreeing, key=distance, default=beside))
         return found
 
 

@@ -1,6 +1,7 @@
 """Puts a case to the agent as a customer's message, through the code that a live chat runs."""
 
 import asyncio
+import sys
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from typing import TypeVar
 
@@ -24,7 +25,8 @@ def over_cases(cases: Sequence[Case], answer: Callable[[Case], Awaitable[T]]) ->
     """Answer each in turn, with a progress bar on standard error."""
 
     async def answer_all() -> list[T]:
-        with tqdm(cases, unit="case", mininterval=0.5) as progress:
+        seconds = 0.2 if sys.stderr.isatty() else 30  # A log keeps every redrawing.
+        with tqdm(cases, unit="case", mininterval=seconds, maxinterval=2 * seconds) as progress:
             return [await answer(case) for case in progress]
 
     return asyncio.run(answer_all())

@@ -3,6 +3,8 @@
 import csv
 import io
 import json
+import re
+import unicodedata
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -36,14 +38,14 @@ class Row:
         value = self.cells.get(column)
         if isinstance(value, dict | list | bool):
             raise BadRow(f"its {column} is {json.dumps(value)[:40]}", "Write it as text.")
-        return "" if value is None else " ".join(str(value).split())
+        return "" if value is None else " ".join(unicodedata.normalize("NFKC", str(value)).split())
 
     @property
     def text(self) -> str:
         """What the customer wrote, if a chat would take it."""
         if not self.cell("text"):
             raise BadRow("its text is empty", "Fill it in, or remove the row.")
-        text = str(self.cells["text"]).strip()
+        text = unicodedata.normalize("NFC", str(self.cells["text"])).replace("\xa0", " ").strip()
         if len(text) > MESSAGE_LIMIT:
             raise BadRow(f"its text is over {MESSAGE_LIMIT:,} characters", "Shorten it.")
         return text
@@ -52,6 +54,10 @@ class Row:
 def read_rows(file: Path, columns: Sequence[str], parse: Callable[[Row], T]) -> list[T]:
     """Parse each row. Raises `DefinitionError`, with the line of each `BadRow`."""
     text = read_text(file)
+    if re.match(r"\s*\[\s*\{", text):
+        raise _refusal(
+            file, "it is one JSON array", "Write one object a line, as jq -c '.[]' does."
+        )
     is_json = file.suffix.lower() in (".jsonl", ".ndjson") or text.lstrip()[:1] == "{"
     parsed: list[T] = []
     problems: list[Problem] = []
