@@ -22,6 +22,7 @@ def problems(service):
         (MenuItem("mocha", Decimal(-4)), "-4 is not a price in USD"),
         (MenuItem("mocha", Decimal("4.005")), "4.005 is not a price"),
         (MenuItem("mocha", 4.5), "4.5 is not a price"),
+        (MenuItem("mocha", Decimal(4), section="DRINKS"), "also spelled"),
         (MenuItem(" ", Decimal(4)), "blank"),
         (MenuItem("mocha", Decimal(4), synonyms=["Lattes"]), "mean both 'latte' and 'mocha'"),
         (MenuItem("salmon", Decimal(4)), "mean both 'salmon' and 'salmon'"),

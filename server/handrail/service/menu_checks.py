@@ -46,7 +46,11 @@ def problems_in_menu(menu: Menu, place: str) -> Iterator[Problem]:
             yield Problem(at, "no item takes it", "Add it to an item's `takes`.")
         for modifier in kind.modifiers:
             yield from _entry(menu, modifier, f"{at}, modifier {modifier.name!r}")
+    sections: dict[tuple[str, ...], str] = {}
     for item in menu.items:
+        if (first := sections.setdefault(name_key(item.section), item.section)) != item.section:
+            what = f"the section {first!r} is also spelled {item.section!r}"
+            yield Problem(place, what, "Spell it one way.")
         at = f"{place}, item {item.name!r}"
         yield from _entry(menu, item, at)
         yield from (unknown(at, "kind", name, kinds) for name in item.takes if name not in kinds)

@@ -3,82 +3,22 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from handrail.dialogue.ordering.things import Phrase, Thing, Wish, implied_item, is_required
+from handrail.dialogue.ordering.finding import Finder
+from handrail.dialogue.ordering.things import Thing, Wish, implied_item, is_required
 from handrail.dialogue.ordering.tokens import Sense
-from handrail.dialogue.ordering.vocabulary import LAST, OTHER, Role
-from handrail.service.menus import Chosen, Menu, MenuRecord
+from handrail.service.menus import Chosen, MenuRecord
 
 Notice = tuple[str, dict[str, object]]
 """A line to say, with its values."""
 
 
 @dataclass
-class Editor:
-    menu: Menu
-    records: list[MenuRecord]
-    focus: int
-    """The record last spoken of, which "it" means."""
-    touched: list[int] = field(default_factory=list)
-    """The records that this message has spoken of."""
+class Editor(Finder):
     notices: list[Notice] = field(default_factory=list)
 
     def note(self, line: str, **values: object) -> None:
         if (f"repeat.{line}", values) not in self.notices:
             self.notices.append((f"repeat.{line}", values))
-
-    def candidates(self, phrase: Phrase) -> list[int]:
-        """The records that a phrase may be about."""
-        target, everyone = phrase.target or Thing(), range(len(self.records))
-        found = [at for at in everyone if self._is(self.records[at], target)]
-        if target.ordinal == OTHER:
-            return [at for at in found if at != self.focus]
-        if target.ordinal is not None:
-            return found[-1:] if target.ordinal == LAST else found[target.ordinal :][:1]
-        fitting = [at for at in found if phrase.new.item or self._takes(at, phrase.new.wishes)]
-        found = fitting or (found if phrase.target else [])
-        if target.is_pronoun and phrase.new.item:
-            found = self._most_like(phrase.new.item, found)
-        if Role.EVERY in target.determiner:
-            return found
-        unwanted = [*phrase.replaced, *(wish for wish in phrase.new.wishes if wish.without)]
-        having = [at for at in found if any(_has(self.records[at], wish) for wish in unwanted)]
-        if just_now := [at for at in self.touched if at in found]:
-            return just_now[-1:]
-        if target.item or target.wishes or target.section:
-            return having or found
-        if target.plural and found and self.records[self.focus].quantity == 1:
-            return found
-        if phrase.target is None and (asked := self._awaited(found, phrase.new.wishes)):
-            return asked
-        if having and self.focus not in having and phrase.target is None:
-            return having
-        return [self.focus] if self.focus in found else found[-1:]
-
-    def _most_like(self, item: str, among: list[int]) -> list[int]:
-        """ "Make that two colas" is about a drink, even if a pizza came after it."""
-        section = self.menu.item(item).section
-        kin = [at for at in among if self.menu.item(self.records[at].item).section == section]
-        same = [at for at in kin if self.records[at].item == item]
-        return same or kin or among
-
-    def _is(self, record: MenuRecord, thing: Thing) -> bool:
-        if thing.item and thing.item != record.item:
-            named = self.menu.item(thing.item)
-            if not (named.usual and named.section == self.menu.item(record.item).section):
-                return False
-        in_section = thing.section in ("", self.menu.item(record.item).section)
-        return in_section and all(_has(record, wish) for wish in thing.wishes)
-
-    def _takes(self, at: int, wishes: Sequence[Wish]) -> bool:
-        return all(wish.sense_for(self.menu, self.records[at].item) for wish in wishes)
-
-    def _awaited(self, among: Sequence[int], wishes: Sequence[Wish]) -> list[int]:
-        """The first record that lacks a required kind which the wishes supply."""
-        kinds = {sense.kind for wish in wishes for sense in wish.senses}
-        lacking = (
-            at for at in among if kinds & {k.name for k in self.menu.lacks(self.records[at])}
-        )
-        return list(lacking)[:1]
 
     def add(self, thing: Thing, words: str) -> None:
         if (at := self._being_described(thing)) is not None:
@@ -114,7 +54,7 @@ class Editor:
     def _item_of(self, thing: Thing) -> str | None:
         """In "two large cokes and one small", the item is the one before."""
         sizes_only = all(is_required(self.menu, wish) for wish in thing.wishes)
-        if self.records and sizes_only and self._takes(self.focus, thing.wishes):
+        if self.records and sizes_only and self.takes(self.focus, thing.wishes):
             return self.records[self.focus].item
         return implied_item(self.menu, thing.wishes) if thing.wishes else None
 
@@ -125,12 +65,12 @@ class Editor:
             return None
         record = self.records[at]
         blank = self.menu.item(record.item).usual and not record.modifiers and record.quantity == 1
-        if thing.item and not self._is(record, Thing(thing.item)):
-            kin = self._is(MenuRecord(item=thing.item), Thing(record.item))
+        if thing.item and not self.fits(record, Thing(thing.item)):
+            kin = self.fits(MenuRecord(item=thing.item), Thing(record.item))
             return at if blank and kin else None
-        answers = self._awaited([at], thing.wishes) and thing.quantity in (None, record.quantity)
+        answers = self.awaited([at], thing.wishes) and thing.quantity in (None, record.quantity)
         return (
-            at if self._takes(at, thing.wishes) and (answers or (blank and thing.wishes)) else None
+            at if self.takes(at, thing.wishes) and (answers or (blank and thing.wishes)) else None
         )
 
     def change(
@@ -168,7 +108,7 @@ class Editor:
 
     def _changed(self, record: MenuRecord, new: Thing) -> MenuRecord | None:
         item = new.item or record.item
-        if new.item and self._is(record, Thing(new.item)):
+        if new.item and self.fits(record, Thing(new.item)):
             item = record.item
         quantity = record.quantity if new.quantity is None else new.quantity
         if not 0 < quantity <= self.menu.most_of_one:
@@ -206,7 +146,3 @@ class Editor:
         elif same and asked.without and asked.amount and not same[0].without:
             return [*rest, same[0].model_copy(update={"amount": ""})]
         return [*rest, asked]
-
-
-def _has(record: MenuRecord, wish: Wish) -> bool:
-    return any((c.kind, c.name) in wish.senses and not c.without for c in record.modifiers)

@@ -1,24 +1,27 @@
-"""Cuts a message into phrases, each of which may add, change or remove one record."""
+"""Cuts a message into phrases, each of which may add, change or remove one record.
+
+The patterns here match the letters of `vocabulary.Role`, one for each token.
+"""
 
 import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from handrail.dialogue.ordering.scope import Scope
 from handrail.dialogue.ordering.sharing import share_out
 from handrail.dialogue.ordering.things import (
     Phrase,
     Thing,
     Wish,
-    amount_of,
     find_things,
     is_required,
     read_thing,
 )
 from handrail.dialogue.ordering.tokens import Token, roles
 from handrail.dialogue.ordering.vocabulary import Role
-from handrail.service.menus import Amount, Menu
+from handrail.service.menus import Menu
 
-_ACCEPTED = re.compile(r"(?:is|are|would be|sounds) (?:fine|good|great|ok|okay)")
+_FOR_ANOTHER = re.compile("(?:@[te]?o?M*[I1p]?)?[>w]a?x?M")
 
 
 def find_phrases(menu: Menu, tokens: Sequence[Token], ordered: bool) -> list[Phrase]:
@@ -31,11 +34,7 @@ class _Cutter:
         self.menu, self.tokens, self.codes, self.ordered = menu, tokens, roles(tokens), ordered
         self.phrases: list[Phrase] = []
         self.current: Phrase | None = None
-        self.verb, self.verb_at = "", 0
-        self.amount: Amount = ""
-        self.negator = ""
-        self.negated: Wish | None = None
-        """The last modifier that the negator has reached."""
+        self.scope = Scope(tokens, self.codes)
 
     def cut(self) -> list[Phrase]:
         things, at = find_things(self.menu, self.tokens), 0
@@ -48,122 +47,67 @@ class _Cutter:
         return self.phrases
 
     def begin(self, verb: str, span: range, target: Thing | None = None) -> Phrase:
-        start = self.verb_at if self.verb or self.negator else span.start
+        start = self.scope.verb_at if self.scope.verb or self.scope.negator else span.start
         start = max(start, self.phrases[-1].end if self.phrases else 0)
         self.current = Phrase(verb, min(start, span.start), span.stop, target)
         self.phrases.append(self.current)
         return self.current
-
-    def end_negation(self) -> None:
-        self.negator, self.negated = "", None
 
     def take_word(self, at: int) -> None:
         token, role, current = self.tokens[at], self.codes[at], self.current
         if role == Role.MODIFIER:
             self.take_modifier(at)
         elif role in "0NRi":
-            if current and current.new.wishes and self.denies_what_came_before(at):
+            if current and current.new.wishes and self.scope.denies_what_came_before(at):
                 current.new.wishes[-1] = replace(current.new.wishes[-1], without=True)
-            elif not (self.negator and self.negated is None and role == Role.NO):
-                self.negator, self.negated, self.verb_at = role, None, at
+            elif not (self.scope.negator and self.scope.negated is None and role == Role.NO):
+                self.scope.negator, self.scope.negated, self.scope.verb_at = role, None, at
         elif role == Role.COMMAND:
             self.phrases.append(Phrase(str(token.value), at, at + 1))
-            self.end_negation()
-            self.current, self.verb = None, ""
+            self.scope.end_negation()
+            self.current, self.scope.verb = None, ""
         elif role == Role.INSTEAD and current and current.verb == "add":
             if not any(phrase.verb == "remove" for phrase in self.phrases):
                 current.verb, current.target = "change", Thing(determiner=Role.PRONOUN)
         elif role == Role.TIMES and current:
             current.new.quantity, current.end = int(token.value), at + 1
-        elif role == Role.NUMBER and self.states_quantity(at):
+        elif role == Role.NUMBER and self.scope.states_quantity(at):
             phrase = current if current and current.target else self.begin("change", range(at, at))
             phrase.verb, phrase.new.quantity, phrase.end = "change", int(token.value), at + 1
         else:
-            self.pass_over(at)
-
-    def denies_what_came_before(self, at: int) -> bool:
-        """As in "onions I don't want", "onion free" and "as for onions, leave them off"."""
-        before, after = self.codes[:at], self.codes[at + 1 :]
-        if self.codes[at] == Role.REMOVE:
-            return bool(re.search("M[f?,]*$", before) and re.match("p", after))
-        trailing = self.codes[at] == Role.NOT and re.match("Wp?f*(?:$|[.,])", after)
-        return self.tokens[at].words == "free" or bool(trailing and re.search("Mf+$", before))
-
-    def states_quantity(self, at: int) -> bool:
-        """As in "make it two", or a number that is all the message says."""
-        before, after = self.codes[:at], self.codes[at + 1 :]
-        if self.negator or not re.match(r"$|[.,&yibfpN]", after):
-            return False
-        changing = self.verb == Role.CHANGE and re.search("[CpI1o>]b?$", before[-2:])
-        return bool(changing or re.fullmatch("[fb,0]*(?:Wb)?", before))
-
-    def pass_over(self, at: int) -> None:
-        """A word that names nothing may still end a negation, or say what is to be done."""
-        role = self.codes[at]
-        if self.negated:
-            ends = role in "wb.CAWx+>" or self.tokens[at].words in ("i", "we")
-            ends = ends and self.codes[at - 1 : at + 1] != "/x"
-        else:
-            listing = self.codes[at - 1] in "I1o,"
-            ends = (
-                role == "."
-                or (role in ",&" and not listing)
-                or (self.negator == Role.NO and role not in "xtn?")
-            )
-        if ends:
-            self.end_negation()
-        if role not in "t@?":
-            self.amount = amount_of(self.tokens[at]) if role == Role.AMOUNT else ""
-        if role in "CAW" and not self.negator and not (role == "W" and self.verb == "C"):
-            self.verb, self.verb_at = role, at
-        elif role == Role.STOP:
-            self.verb = ""
-        # "... and no onions on the second one" is about another record than what came before.
-        aimed_elsewhere = r"[^.,&b]*?M(?:[&/,]x?M)*[@>](?:[te]?o|[te]M*[I1]|e)"
-        if role in ".,&b" and re.match(aimed_elsewhere, self.codes[at + 1 : at + 16]):
-            in_a_list = self.codes[at - 1 : at + 2] in ("M&M", "M,M")
-            if self.current and not self.current.is_loose and not in_a_list:
+            self.scope.pass_over(at)
+            if current and not current.is_loose and self.scope.turns_to_another(at):
                 self.current = None
 
     def take_modifier(self, at: int) -> None:
         senses, before = self.tokens[at].senses, self.codes[max(0, at - 4) : at]
-        same_kind = self.negated and self.negated.senses[0].kind == senses[0].kind
-        several = self.menu.kind(senses[0].kind).several
-        if self.negated and not (same_kind and several) and Role.OR not in before[-2:]:
-            self.end_negation()
-        if self.negated and _ACCEPTED.match(
-            " ".join(t.words for t in self.tokens[at + 1 : at + 4])
-        ):
-            self.end_negation()
-        wish = Wish(senses, self.amount, bool(self.negator))
+        wish = self.scope.reach(self.menu, at)
         phrase = self.current
         item = phrase and (phrase.new.item or (phrase.target and phrase.target.item))
         unfit = phrase and item and not wish.sense_for(self.menu, item)
         if phrase is None or phrase.verb == "remove" or (unfit and before[-1:] != Role.WITH):
             phrase = self.begin("change", range(at, at))
         phrase.verb = phrase.verb or "change"
-        swaps = self.verb == Role.CHANGE and re.match(
-            "(?:@[te]?o?M*[I1p]?)?[>w]a?x?M", self.codes[at + 1 :]
-        )
-        if self.negator == Role.INSTEAD_OF or (swaps and re.search("Ct?x?$", before)):
+        swaps = self.scope.verb == Role.CHANGE and _FOR_ANOTHER.match(self.codes, at + 1)
+        if self.scope.negator == Role.INSTEAD_OF or (swaps and re.search("Ct?x?$", before)):
             phrase.replaced.append(Wish(senses))
         else:
             phrase.new.wishes.append(wish)
-        phrase.end, self.amount = at + 1, ""
-        self.negated = wish if self.negator else None
+        phrase.end = at + 1
 
     def take_thing(self, span: range) -> bool:
         """False if, where it stands, it is only modifiers of the phrase in hand."""
         thing = read_thing(self.menu, self.tokens[span.start : span.stop])
-        before, current = self.codes[max(0, span.start - 3) : span.start], self.current
-        negator = "" if self.negated else self.negator
-        if self.negated and thing.item and before[-1:] == Role.OR:
-            negator = self.negator
+        before, after = self.codes[max(0, span.start - 3) : span.start], self.codes[span.stop :]
+        current = self.current
+        negator = "" if self.scope.negated else self.scope.negator
+        if self.scope.negated and thing.item and before[-1:] == Role.OR:
+            negator = self.scope.negator
         if thing.determiner == Role.NUMBER and before[-1:] == Role.CHANGE and not thing.item:
             thing.determiner += Role.PRONOUN  # "Make one large" is one of them.
         thing.only = bool(span.start) and self.tokens[span.start - 1].words in ("just", "only")
         if thing.is_pronoun and not (negator == Role.REMOVE and before[-1:] == negator):
-            if self.verb == Role.CHANGE and before[-1:] == Role.CHANGE:
+            if self.scope.verb == Role.CHANGE and before[-1:] == Role.CHANGE:
                 self.begin("change", span, thing)
             elif current:
                 current.end = span.stop if before[-1:] == Role.ON else current.end
@@ -175,38 +119,37 @@ class _Cutter:
         elif current and current.is_loose and thing.points and re.search("[@>]$", before):
             current.target = thing
         elif negator:
-            changes = not thing.item and negator != Role.REMOVE and not thing.ordinal
-            if changes and re.match("[@>wf]*M", self.codes[span.stop :]):
+            # "I don't want the pizza to have ham" keeps the pizza.
+            if negator == Role.NOT and thing.points and re.match("[@>wWf]*M", after):
                 self.begin("change", span, thing)
                 return True
             self.begin("remove", span, thing)
         elif current and self.is_replacement(current, thing, before):
             current.verb, current.new = "change", thing
-        elif thing.points or (
-            self.verb == Role.CHANGE and re.match("[>w][an]", self.codes[span.stop :])
-        ):
-            self.begin({"A": "add", "C": "change"}.get(self.verb, ""), span, thing)
+        elif thing.points or (self.scope.verb == Role.CHANGE and re.match("[>w][an]", after)):
+            self.begin({"A": "add", "C": "change"}.get(self.scope.verb, ""), span, thing)
         else:
             self.add(thing, span, before)
         assert self.current
-        self.current.end, self.amount = span.stop, ""
+        self.current.end, self.scope.amount = span.stop, ""
         # "Remove the cola and the salad" goes on; "no cola and a salad" does not.
-        if not (negator and re.match("[&/,]+[to]|/", self.codes[span.stop :])):
-            self.end_negation()
-        elif self.codes[span.stop] != Role.OR:
-            self.negator, self.negated = Role.REMOVE, None
+        if not (negator and re.match("[&/,]+[to]|/", after)):
+            self.scope.end_negation()
+        elif after[0] != Role.OR:
+            self.scope.negator, self.scope.negated = Role.REMOVE, None
         return True
 
     def is_replacement(self, current: Phrase, thing: Thing, before: str) -> bool:
         """As in "change the coke to a sprite" and "make that two teas"."""
         untouched = current.target and current.new == Thing() and not thing.points
-        return bool(untouched and self.verb == "C" and re.search("[>wpI1oM]$", before))
+        return bool(untouched and self.scope.verb == "C" and re.search("[>wpI1oM]$", before))
 
     def stands_alone(self, thing: Thing, span: range) -> bool:
         """Whether "a large ham" or "one with ham" is a thing of its own."""
         current, before = self.current, self.codes[max(0, span.start - 1) : span.start]
-        if self.negator and not self.negated:
-            return thing.determiner == Role.NUMBER and self.negator == Role.REMOVE
+        after = self.codes[span.stop : span.stop + 1]
+        if self.scope.negator and not self.scope.negated:
+            return thing.determiner == Role.NUMBER and self.scope.negator == Role.REMOVE
         if current and self.is_replacement(current, thing, before):
             return True
         if current and current.replaced:
@@ -217,10 +160,7 @@ class _Cutter:
         if current is None or current.verb == "remove":
             several = any(self.menu.kind(w.senses[0].kind).several for w in thing.wishes)
             # Once there is an order, "I'd like a medium" corrects its size.
-            alone = len(thing.wishes) == 1 and self.codes[span.stop : span.stop + 1] not in (
-                "w",
-                "0",
-            )
+            alone = len(thing.wishes) == 1 and after not in ("w", "0")
             if self.ordered and sized and alone and not re.search("[&+A]", self.codes):
                 return False
             return (sized or several) and before not in ("w", "@", "C")
@@ -228,12 +168,12 @@ class _Cutter:
         if item and not all(wish.sense_for(self.menu, item) for wish in thing.wishes):
             return True
         has_size = any(is_required(self.menu, wish) for wish in current.new.wishes)
-        more_follows = len(thing.wishes) > 1 or self.codes[span.stop : span.stop + 1] == "w"
+        more_follows = len(thing.wishes) > 1 or after == Role.WITH
         return sized and (has_size or (more_follows and before == Role.AND))
 
     def add(self, thing: Thing, span: range, before: str) -> None:
         current = self.current
-        thing.besides = thing.another or self.verb == "A" or bool(re.search(r"\+|^&", before))
+        thing.besides = thing.another or self.scope.verb == "A" or bool(re.search(r"\+|^&", before))
         if current and current.is_loose and (not self.ordered or before[-1:] == Role.ON):
             thing.wishes[:0] = current.new.wishes
             current.verb, current.new = "add", thing

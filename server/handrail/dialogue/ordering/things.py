@@ -91,7 +91,19 @@ def find_things(menu: Menu, tokens: Sequence[Token]) -> dict[int, range]:
     for span in spans:
         rest[span.start : span.stop] = "#" * len(span)
     spans += [range(*found.span()) for found in _WITHOUT_AN_ITEM.finditer("".join(rest))]
-    return {span.start: span for span in spans}
+    return {span.start: _with_its_description(codes, span) for span in spans}
+
+
+def _with_its_description(codes: str, span: range) -> range:
+    """In "remove the one with ham", the ham says which one, and is not asked for."""
+    before, after = codes[max(0, span.start - 3) : span.start], codes[span.stop :]
+    if codes[span.start] != Role.THE:
+        return span
+    if re.search("(?:R|NW?|M[@>])$", before):
+        described = re.match("wM(?:&M)*", after)
+    else:
+        described = re.match("wM(?=[Mx>])" if before[-1:] == Role.CHANGE else "wM(?=C)", after)
+    return range(span.start, span.stop + described.end()) if described else span
 
 
 def _start_of(menu: Menu, tokens: Sequence[Token], codes: str, at: int, floor: int) -> int:

@@ -106,7 +106,8 @@ _PHRASES = {
         lunch, sounds, definitely, absolutely, be sure, come, comes, got, food, something, buy,
         purchase, perfect, lovely, awesome, one thing, one more thing, after all, anymore, any more,
         on second thought, on second thoughts, first of all, i dont know, not sure, why not,
-        how is it going, hows it going, whats up, rather, ready, still, even, extremely, all right""",
+        how is it going, hows it going, whats up, rather, ready, still, even, extremely,
+        all right""",
 }
 _AMOUNTS = {
     "extra": """extra, xtra, more, double, additional, lots of, a lot of, loads of, plenty of,
