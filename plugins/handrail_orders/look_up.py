@@ -37,7 +37,11 @@ def tool(orders: Orders, today: Callable[[], date], locale: str) -> Tool:
             # Saying which was wrong would tell a stranger that the other is right.
             return Result(ok=False, say="order.not-found", mend=["order_id", "email"])
         items = [
-            Record(item.name, values={"amount": item.price}, facts={"returned": item.returned})
+            Record(
+                item.name,
+                values={"amount": order.left_to_refund(item)},
+                facts={"returned": item.returned},
+            )
             for item in order.items
         ]
         delivered_on = order.delivered_on

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from datetime import date
 from functools import partial
 
-from handrail import Call, Item, Money, Order, Orders, Payments, Payout, Result, Tool, Verdict
-from handrail_refunds.policy import Policy, Remedy, has_arrived, returned_with
+from handrail import Call, Item, Order, Orders, Payments, Payout, Result, Tool, Verdict
+from handrail_refunds.policy import Policy, Remedy, has_arrived
 
 
 @dataclass(frozen=True)
@@ -55,25 +55,23 @@ class Payouts:
         owed = self.policy.remedy(call["reason"], age)
         if owed is None:
             return Verdict.deny("refund.too-late", f"It was delivered {age} days ago.")
-        if (remedy, call["amount"]) != (owed, str(item.price)):
-            return Verdict.deny("refund.out-of-date", f"It is owed a {owed} of {item.price}.")
-        if item.price.currency != self.currency:
-            note = f"It was paid in {item.price.currency}, and the ceiling is in {self.currency}."
-            return Verdict.needs_approval(note)
-        total = Money(returned_with(item, order), self.currency)
-        if total.amount > self.policy.ceiling:
-            ceiling = Money(self.policy.ceiling, self.currency)
-            note = f"It makes {total} returned on this order, above the ceiling of {ceiling}."
-            return Verdict.needs_approval(note)
-        return Verdict.allow()
+        left = order.left_to_refund(item)
+        if (remedy, call["amount"]) != (owed, str(left)):
+            return Verdict.deny("refund.out-of-date", f"It is owed a {owed} of {left}.")
+        if not left.amount:
+            return Verdict.deny("refund.nothing-left")
+        if left.currency != self.currency:
+            note = f"It was paid in {left.currency}, and the ceiling is in {self.currency}."
+            return Verdict.needs_approval(note, left)
+        return self.policy.by_ceiling(order, left)
 
     async def pay(self, remedy: Remedy, call: Call) -> Result:
         found = await self.find(call)
-        if not found or str(found[1].price) != call["amount"]:
+        if not found or str(left := found[0].left_to_refund(found[1])) != call["amount"]:
             return Result(ok=False, note="The order changed after the read-back. Nothing was paid.")
         order, item = found
         await self.payments.pay(
-            Payout(kind=remedy, order=order.number, item=item.name, amount=item.price, key=call.key)
+            Payout(kind=remedy, order=order.number, item=item.name, amount=left, key=call.key)
         )
         return Result(say=f"{remedy}.done")
 

@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from handrail import Item, Order
+from handrail import Money, Order, Verdict
 
 Remedy = Literal["refund", "credit"]
 STORES_FAULT = ("damaged", "wrong-item")
@@ -15,14 +15,18 @@ def has_arrived(state: str) -> bool:
     return state == "delivered"
 
 
-def returned_with(item: Item, order: Order) -> Decimal:
-    """All that will have been returned on the order, once this item is."""
-    return item.price.amount + sum(each.price.amount for each in order.items if each.returned)
-
-
 class Policy(BaseModel):
     window_days: int = Field(30, ge=0, examples=[30])
     ceiling: Decimal = Field(Decimal("250.00"), ge=0, examples=["250.00"])
+
+    def by_ceiling(self, order: Order, amount: Money) -> Verdict:
+        """Whether an amount in the store's currency can be paid, with all that was paid before."""
+        total = Money(order.paid_back() + amount.amount, amount.currency)
+        if total.amount <= self.ceiling:
+            return Verdict.allow()
+        ceiling = Money(self.ceiling, amount.currency)
+        note = f"It makes {total} returned on this order, above the ceiling of {ceiling}."
+        return Verdict.needs_approval(note, total)
 
     def remedy(self, reason: str, days_since_delivery: int | None) -> Remedy | None:
         """What a delivered item that has not been returned yet is owed."""

@@ -2,6 +2,7 @@
 
 import tomllib
 from collections.abc import Callable, Mapping
+from decimal import Decimal
 from importlib.resources import files
 from typing import Any
 
@@ -48,6 +49,7 @@ LINES = {
         "That order hasn't been delivered yet. Once it arrives, I can help you return it."
     ),
     "refund.already-returned": "It looks like you've already returned the {{ item }}.",
+    "refund.nothing-left": "There's nothing left to refund on the {{ item }}.",
     "refund.too-late": (
         "I'm sorry, I can't take the {{ item }} back. Unless an item is damaged or we sent the "
         "wrong one, returns close {{ window_days }} days after delivery."
@@ -70,6 +72,7 @@ def intent(policy: Policy) -> Intent:
             Rule(
                 Say("refund.already-returned"), needs=["item"], when=lambda known: known["returned"]
             ),
+            Rule(Say("refund.nothing-left"), when=lambda known: not Decimal(known["amount"])),
             Rule(Use("refund"), needs=["reason"], when=owed("refund")),
             Rule(Use("store-credit"), needs=["reason"], when=owed("credit")),
         ],

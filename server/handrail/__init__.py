@@ -1,6 +1,7 @@
 """What a plugin author imports, and no more."""
 
 from handrail.dialogue.questions import Answer, Question, Reader, ReaderError, Utterance
+from handrail.service.alerts import Alert, DeliveryError, Notifier
 from handrail.service.cards import Card
 from handrail.service.hooks import Provider, Setup, SetupError, hookimpl
 from handrail.service.intents import Intent
@@ -26,11 +27,13 @@ from handrail.service.tools import Actor, AnyOf, Call, Record, Result, Tool, Ver
 __all__ = [
     "Accounts",
     "Actor",
+    "Alert",
     "Answer",
     "AnyOf",
     "Call",
     "Card",
     "Choose",
+    "DeliveryError",
     "Field",
     "Intent",
     "Item",
@@ -40,6 +43,7 @@ __all__ = [
     "Modifier",
     "ModifierKind",
     "Money",
+    "Notifier",
     "Option",
     "Order",
     "Orders",

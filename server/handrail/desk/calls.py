@@ -7,6 +7,7 @@ from functools import partial
 
 from handrail.desk.journal import Decision, Journal
 from handrail.desk.stores import Store
+from handrail.dialogue.by_staff.wording import telling
 from handrail.dialogue.events import CallFinished, CallStarted
 from handrail.dialogue.view import OpenCall, View
 from handrail.running.calls import refuse_call, run_call
@@ -23,7 +24,7 @@ class Calls:
     async def carry_out(
         self, store: Store, conversation: str, call: OpenCall, interrupted_since: datetime | None
     ) -> None:
-        record = partial(self._record, conversation, call.started)
+        record = partial(self._record, store, conversation, call.started)
         if obstacle := await self._claim(store, conversation, call.started):
             await record(refuse_call(call.started, obstacle))
             return
@@ -33,7 +34,7 @@ class Calls:
                 conversation,
                 call,
                 interrupted_since=interrupted_since,
-                on_late=record,
+                on_late=partial(record, late=True),
             )
         )
 
@@ -49,19 +50,28 @@ class Calls:
                 return f"Not started: another change to {subject} has no known outcome yet."
             await asyncio.sleep(CLAIM_RETRY)
             view = (await self._journal.current(conversation)).view
-            if view.status != "agent" or not _is_open(view, started):
+            if (view.status != "agent" and not started.staff) or not _is_open(view, started):
                 return "Not started: the conversation changed hands while it waited."
         return None
 
     async def _record(
-        self, conversation: str, started: CallStarted, finished: CallFinished
+        self,
+        store: Store,
+        conversation: str,
+        started: CallStarted,
+        finished: CallFinished,
+        *,
+        late: bool = False,
     ) -> None:
         def decide(view: View) -> Decision | None:
             if finished.receipt.status == "unknown":
                 # The claim stays. And if the true receipt has got in first, that one stands.
                 return Decision([finished]) if _is_open(view, started) else None
             release = partial(claims.release, conversation=conversation, call_key=started.key)
-            return Decision([finished], release if started.claim is not None else None)
+            # After a takeover two processes may each bring a receipt, and one message is enough.
+            first = late or _is_open(view, started)
+            told = telling(store.service, started, finished) if first else []
+            return Decision([finished, *told], release if started.claim is not None else None)
 
         await self._journal.append(conversation, decide)
 

@@ -54,7 +54,7 @@ class Desk:
         self.presence = Presence(core)
         self.triage = Triage(core, self.presence)
         self.search = Search(core)
-        self.staff_calls = StaffCalls(core)
+        self.staff_calls = StaffCalls(core, workers)
         self.visitors = Visitors(core)
         self.photos = Photos(core)
         self.waiting = Waiting(core, self.presence)

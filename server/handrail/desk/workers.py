@@ -30,6 +30,8 @@ class _Job:
     """Above 0 when the sweeper has just taken over its lease."""
     call: OpenCall | None = None
     """The call that it is running, which no other process has a right to."""
+    handed: OpenCall | None = None
+    """A call that staff have just committed, which has not begun."""
 
 
 class Workers:
@@ -50,6 +52,12 @@ class Workers:
             job = self._jobs[conversation] = _Job(conversation, takeovers=takeovers)
             self._tasks.add(task := asyncio.create_task(self._work(job)))
             task.add_done_callback(self._tasks.discard)
+
+    def run(self, conversation: str, call: OpenCall) -> None:
+        """Carry out a call that this process has just committed, outside the agent's turn."""
+        self.wake(conversation)
+        if job := self._jobs.get(conversation):
+            job.handed = call
 
     async def idle(self) -> None:
         while self._tasks:
@@ -100,6 +108,9 @@ class Workers:
         if call := job.call:
             await self._calls.carry_out(store, job.conversation, call, state.call_started)
             job.call = None
+        elif call := job.handed:
+            job.handed, job.woken = None, True
+            await self._begin(job, store, call)
         elif state.needs_rescue:
             await self._hand_off(job, store, f"Event {state.damaged_at} cannot be read.")
         elif state.view.needs_turn:
@@ -118,9 +129,12 @@ class Workers:
         elif state.view.needs_turn:
             raise RuntimeError("The turn left its messages unanswered")
         elif call := state.view.open_call:
-            job.call = call
-            await self._calls.carry_out(store, job.conversation, call, None)
-            job.call = None
+            await self._begin(job, store, call)
+
+    async def _begin(self, job: _Job, store: Store, call: OpenCall) -> None:
+        job.call = call
+        await self._calls.carry_out(store, job.conversation, call, None)
+        job.call = None
 
     async def _hand_off(self, job: _Job, store: Store, note: str) -> None:
         call, job.call = job.call, None

@@ -3,6 +3,7 @@
 from handrail.dialogue import events as e
 from handrail.dialogue import topics
 from handrail.dialogue.calling import settle, start_consented
+from handrail.dialogue.desk_events.approvals import Decided
 from handrail.dialogue.hearing import hear
 from handrail.dialogue.ordering.questions import edit_question
 from handrail.dialogue.procedures import run_procedure
@@ -52,6 +53,16 @@ def opening(service: CheckedService, conversation: str) -> list[e.Event]:
 def handoff_events(service: CheckedService, reason: HandoffReason, note: str = "") -> list[e.Event]:
     turn = Turn(service, View())
     turn.hand_off(reason, note)
+    return turn.events
+
+
+def refusal_events(service: CheckedService, view: View, refused: Decided) -> list[e.Event]:
+    """Staff would not approve the change, which ends the request. The next turn goes on."""
+    turn = Turn(service, view.fork())
+    turn.emit(refused)
+    turn.say("not-approved")
+    if request := turn.view.in_hand:
+        turn.emit(e.RequestEnded(intent=request.intent, outcome="done"))
     return turn.events
 
 

@@ -1,26 +1,38 @@
 """Starts tool calls and takes in their results. Running them is the caller's job."""
 
+from collections.abc import Mapping
+
 from handrail.dialogue import events as e
 from handrail.dialogue.turn import Turn
 from handrail.dialogue.values import label_of, supply
+from handrail.dialogue.view import View
 from handrail.service.slots import base_name
+from handrail.service.tools import Tool
 
 MOST_TRIES = 3
 ALLOWED = "allowed"
 
 
 def start(turn: Turn, call: e.Change, *, probe: bool = False) -> None:
-    tool, view = turn.service.tools[call.tool], turn.view
-    claimed = None if probe else tool.claims
+    tool = turn.service.tools[call.tool]
     turn.emit(
         e.CallStarted(
             **dict(call),
-            key=f"{view.conversation}-{view.seq + 1}",
+            key=key_after(turn.view),
             changes=tool.changes and not probe,
             probe=probe,
-            claim=claimed and f"{claimed}:{call.values[claimed]}",
+            claim=None if probe else claim_of(tool, call.values),
         )
     )
+
+
+def key_after(view: View, earlier: int = 0) -> str:
+    """The idempotency key of a call that comes next in the log, or after `earlier` events."""
+    return f"{view.conversation}-{view.seq + earlier + 1}"
+
+
+def claim_of(tool: Tool, values: Mapping[str, object]) -> str | None:
+    return tool.claims and f"{tool.claims}:{values[tool.claims]}"
 
 
 def start_consented(turn: Turn) -> None:
@@ -38,6 +50,8 @@ def settle(turn: Turn, call: e.CallStarted, result: e.CallFinished) -> None:
         return
     if status == "ok" and not view.aside:
         supply(turn, result.values, call.step)
+    if status == "ok" and call.approval:
+        turn.say("approved")
     if result.card:
         turn.emit(e.AgentSaid(card=result.card))
     if result.say:

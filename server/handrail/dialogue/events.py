@@ -1,11 +1,12 @@
 """The events of a conversation's log. Their JSON is a stored format: add, never change."""
 
 from datetime import datetime
-from typing import Annotated, Literal, TypeAlias
+from typing import Annotated, Literal, Self, TypeAlias
 
 from pydantic import Field, JsonValue, TypeAdapter
 
 from handrail.dialogue.desk_events import DeskEvent
+from handrail.dialogue.desk_events.approvals import Acting, Sum
 from handrail.dialogue.event_parts import ByStaff, Part, Versioned
 from handrail.dialogue.readings import Reading
 from handrail.service.cards import Card
@@ -232,6 +233,14 @@ class CallStarted(Versioned, Change):
     """Only `authorize` is asked, to learn whether the change is worth offering."""
     claim: str | None = None
     """What no other change in the store may touch until this one's outcome is known."""
+    staff: Acting | None = None
+    """None when the agent calls it."""
+    approval: str | None = None
+    """The key of the same call made earlier, which staff have since approved."""
+
+    def again(self, key: str) -> Self:
+        """The same call, now that it is approved."""
+        return self.model_copy(update={"key": key, "approval": self.key})
 
 
 class CallFinished(Versioned):
@@ -246,6 +255,8 @@ class CallFinished(Versioned):
     say: str | None = None
     card: Card | None = None
     mend: tuple[str, ...] = ()
+    at_stake: Sum | None = None
+    """The money that an approval would answer for."""
 
 
 class Ended(Versioned):

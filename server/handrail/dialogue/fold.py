@@ -5,10 +5,12 @@ from itertools import chain
 from typing import Literal
 
 from handrail.dialogue import events as e
+from handrail.dialogue import fold_calls
+from handrail.dialogue.desk_events.approvals import Confirmed, Decided, Proposed
 from handrail.dialogue.desk_events.erasure import Erased
 from handrail.dialogue.desk_events.triage import ClosedIdle, Released
 from handrail.dialogue.questions import Utterance
-from handrail.dialogue.view import Draft, Message, OpenCall, Pending, Queued, Request, View
+from handrail.dialogue.view import Draft, Message, Pending, Queued, Request, View
 
 MESSAGES_KEPT = 12
 UTTERANCES_KEPT = 40
@@ -60,32 +62,36 @@ def apply(view: View, event: e.Event) -> None:
             view.just_said += (event,)
         case e.Asked():
             _note(view, "agent", "\n".join([*(c.as_text() for c in event.cards), event.text]))
-            _end_turn(view)
+            view.end_turn()
             view.pending, view.just_said = Pending(view.seq, event, view.just_said), ()
         case e.Consented() if view.pending and view.pending.seq == event.read_back:
-            view.consented, view.pending = view.pending.asked.changes, None
+            asked, view.pending = view.pending.asked, None
+            steps = [change.step for change in asked.changes]
+            view.consented = asked.changes
+            view.agreed_cards = tuple(zip(steps, asked.cards, strict=False))
         case e.CallStarted():
-            _call_started(view, event)
+            fold_calls.call_started(view, event)
         case e.CallFinished():
-            _call_finished(view, event)
+            fold_calls.call_finished(view, event)
+        case Proposed() | Confirmed() | Decided():
+            fold_calls.staff_acted(view, event)
         case e.StaffSaid():
             _note(view, "staff", event.text)
         case e.Ended() | e.HandedOff() | e.Claimed() | e.HandedBack() | e.Resolved():
             _changed_hands(view, event)
-        case Released() | ClosedIdle() | Erased():
+        case Released() | ClosedIdle():
             _changed_hands(view, event)
+        case Erased():
+            vars(view).update(vars(View(view.conversation, view.seq, "resolved")))
 
 
 def _note(view: View, speaker: Literal["customer", "agent", "staff"], text: str) -> None:
     view.transcript = (*view.transcript, Utterance(speaker, text))[-UTTERANCES_KEPT:]
 
 
-def _end_turn(view: View) -> None:
-    view.pending, view.finished, view.handed_back, view.consented = None, None, False, ()
-
-
 def _customer_said(view: View, said: e.CustomerSaid) -> None:
     _note(view, "customer", said.text)
+    fold_calls.customer_wrote(view)
     if view.status == "resolved":
         view.status, view.handoff = "agent", None
     if view.status == "agent":
@@ -182,29 +188,9 @@ def _records_edited(request: Request, edited: e.RecordsEdited) -> None:
     )
 
 
-def _call_started(view: View, started: e.CallStarted) -> None:
-    agreed = [(change.step, change.tool, change.values) for change in view.consented[:1]]
-    consented = agreed == [(started.step, started.tool, started.values)]
-    rest = view.consented[1:] if consented else ()
-    _end_turn(view)
-    view.open_call, view.consented = OpenCall(started, consented), rest
-
-
-def _call_finished(view: View, finished: e.CallFinished) -> None:
-    call = view.open_call
-    if call is None or call.started.key != finished.key:
-        return  # A late receipt: it stays in the log, and the chat has moved on.
-    view.open_call = None
-    if view.status != "agent":
-        return
-    view.finished = (call.started, finished)
-    if view.in_hand and finished.receipt.status == "ok":
-        view.in_hand.results[call.started.step] = finished
-
-
 def _changed_hands(view: View, event: e.Event) -> None:
-    _end_turn(view)
-    view.unread, view.just_said, view.owner = (), (), None
+    view.end_turn()
+    view.unread, view.just_said, view.owner, view.proposal = (), (), None, None
     match event:
         case e.HandedOff():
             view.status, view.handoff = "waiting", event
@@ -214,6 +200,6 @@ def _changed_hands(view: View, event: e.Event) -> None:
             view.status, view.owner = "claimed", event
         case _:
             _forget_request(view)
-            view.queue, view.loose, view.misses = (), (), {}
+            view.queue, view.loose, view.misses, view.approvals = (), (), {}, ()
             view.handed_back = isinstance(event, e.HandedBack)
             view.status = "agent" if view.handed_back else "resolved"

@@ -33,6 +33,8 @@ def run_step(turn: Turn, step: Step, path: str, used: Sequence[str] = ()) -> Rea
     match step:
         case Say():
             turn.say(step.line)
+            if step.card:
+                turn.emit(e.AgentSaid(card=step.card(turn.known())))
             return turn.end_step(path, "done", used)
         case Use():
             return (yield from using.use(turn, step, path, used))

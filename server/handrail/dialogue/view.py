@@ -5,7 +5,9 @@ from dataclasses import dataclass, field, replace
 from typing import Literal, Self
 
 from handrail.dialogue import events as e
+from handrail.dialogue.desk_events.approvals import Proposed
 from handrail.dialogue.questions import Utterance
+from handrail.service.cards import Card
 from handrail.service.menus import MenuRecord
 
 Status = Literal["agent", "waiting", "claimed", "resolved"]
@@ -35,6 +37,32 @@ class OpenCall:
     started: e.CallStarted
     consented: bool
     """Whether it used up a yes to a read-back of exactly these values."""
+    card: Card | None = None
+    """That read-back."""
+    approved: e.CallFinished | None = None
+    """The verdict on these same values whose approval it used up."""
+
+
+@dataclass(frozen=True)
+class Approval:
+    """A call that was agreed to, and that `authorize` left to staff."""
+
+    call: e.CallStarted
+    verdict: e.CallFinished
+    card: Card | None
+    written_since: bool
+    """Whether the customer has written again, perhaps to take it back."""
+
+
+@dataclass(frozen=True)
+class Proposal:
+    """The read-back that a staff member may confirm."""
+
+    seq: int
+    proposed: Proposed
+
+    def is_for(self, staff: int, read_back: int) -> bool:
+        return (self.proposed.staff, self.seq) == (staff, read_back)
 
 
 @dataclass(frozen=True)
@@ -108,10 +136,20 @@ class View:
     just_said: tuple[e.AgentSaid, ...] = ()
     pending: Pending | None = None
     consented: tuple[e.Change, ...] = ()
+    agreed_cards: tuple[tuple[str, Card], ...] = ()
+    """The last read-back that had a yes, by step."""
     open_call: OpenCall | None = None
     finished: tuple[e.CallStarted, e.CallFinished] | None = None
     """A call whose result the agent has yet to act on."""
     handed_back: bool = False
+
+    approvals: tuple[Approval, ...] = ()
+    granted: Approval | None = None
+    resumed: bool = False
+    """A decision has given the conversation back, and the agent has yet to go on."""
+    proposal: Proposal | None = None
+    confirmed: Proposed | None = None
+    staff_called_at: int = 0
 
     @property
     def in_hand(self) -> Request | None:
@@ -119,8 +157,15 @@ class View:
 
     @property
     def needs_turn(self) -> bool:
-        owed = self.unread or self.finished or self.handed_back
+        owed = self.unread or self.finished or self.handed_back or self.resumed
         return self.status == "agent" and self.open_call is None and bool(owed)
+
+    def approval(self, key: str) -> Approval | None:
+        return next((each for each in self.approvals if each.call.key == key), None)
+
+    def end_turn(self) -> None:
+        self.pending = self.finished = self.granted = self.confirmed = None
+        self.handed_back, self.resumed, self.consented = False, False, ()
 
     def missed(self, about: str) -> int:
         return (self.request or self).misses.get(about, 0)

@@ -13,11 +13,13 @@ from typing import TypeVar, cast
 
 import anyio.to_thread
 
+from handrail.dialogue.desk_events.approvals import Acting, Sum
 from handrail.dialogue.events import CallFinished, CallStarted, CallStatus, Receipt
 from handrail.dialogue.view import OpenCall
 from handrail.running.parsing import check_input, parse_result, reveal_secrets
+from handrail.service.money import Money
 from handrail.service.services import CheckedService
-from handrail.service.tools import Call, Handler, Result, Tool, Verdict
+from handrail.service.tools import Actor, Call, Handler, Result, Tool, Verdict
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
@@ -40,9 +42,9 @@ async def run_call(
     `interrupted_since` is when the call was committed, given if it may already have run.
     `on_late` gets the true receipt of a change that ends after its deadline.
     """
-    attempt = _Attempt(service, conversation, call.started)
+    attempt = _Attempt(service, conversation, call)
     try:
-        return await attempt.run(call.consented, interrupted_since, on_late)
+        return await attempt.run(interrupted_since, on_late)
     except (Exception, asyncio.CancelledError) as error:
         if (task := asyncio.current_task()) and task.cancelling():
             raise  # Any other cancellation came out of the tool.
@@ -59,19 +61,21 @@ def refuse_call(started: CallStarted, note: str) -> CallFinished:
 
 
 class _Attempt:
-    def __init__(self, service: CheckedService, conversation: str, started: CallStarted) -> None:
-        self.service, self.started = service, started
-        self.values = deepcopy(started.values)
-        self.call = Call(self.values, started.key, conversation)
+    def __init__(self, service: CheckedService, conversation: str, call: OpenCall) -> None:
+        self.service, self.open, self.started = service, call, call.started
+        self.values = deepcopy(self.started.values)
+        self.call = Call(self.values, self.started.key, conversation, _actor(self.started.staff))
         self.at, self.clock = datetime.now(UTC), time.perf_counter()
         self.begun = False
 
     async def run(
-        self, consented: bool, interrupted_since: datetime | None, on_late: LateReceipt | None
+        self, interrupted_since: datetime | None, on_late: LateReceipt | None
     ) -> CallFinished:
         tool = self.service.tools[self.started.tool]
         changes = tool.changes and not self.started.probe
-        if changes and not consented:
+        if tool.staff_only and not self.started.staff:
+            return self.finish("failed", note="Only staff may run it.")
+        if changes and not self.open.consented:
             return self.finish("failed", note="The change had no yes to a read-back of it.")
         check_input(self.service, tool, self.call.values)
         if changes and interrupted_since:
@@ -86,14 +90,21 @@ class _Attempt:
         verdict = Verdict.allow()
         if tool.authorize:
             verdict = await asyncio.wait_for(_invoke(tool.authorize, self.call), tool.timeout)
-        if verdict.outcome == "allow":
+        if verdict.outcome == "allow" or self.is_approved(verdict):
             return self.finish("ok") if self.started.probe else await self.execute(tool, on_late)
         if changes and interrupted_since:
             # The interrupted call may be the very reason that it is refused now.
             unknown = self.finish("unknown", note="It was interrupted, and is refused now.")
             return await self.recover(tool) or unknown
         status: CallStatus = "denied" if verdict.outcome == "deny" else "needs_approval"
-        return self.finish(status, note=verdict.note, say=verdict.say)
+        return self.finish(status, note=verdict.note, say=verdict.say, at_stake=_at_stake(verdict))
+
+    def is_approved(self, verdict: Verdict) -> bool:
+        """Staff approved what they were shown. Another reason or amount needs them again."""
+        shown = self.open.approved
+        if shown is None or verdict.outcome != "needs_approval":
+            return False
+        return (verdict.note, _at_stake(verdict)) == (shown.note, shown.at_stake)
 
     async def execute(self, tool: Tool, on_late: LateReceipt | None) -> CallFinished:
         self.begun = True
@@ -135,6 +146,18 @@ class _Attempt:
         receipt = _receipt(status, self.at, time.perf_counter() - self.clock)
         known = {"key": self.started.key, "tool": self.started.tool, "receipt": receipt}
         return CallFinished.model_validate(known | fields)
+
+
+def _actor(acting: Acting | None) -> Actor | None:
+    if acting is None:
+        return None
+    limit = Money(acting.limit.amount, acting.limit.currency)
+    return Actor(name=acting.name, role=acting.role, limit=limit)
+
+
+def _at_stake(verdict: Verdict) -> Sum | None:
+    money = verdict.at_stake
+    return Sum(amount=money.amount, currency=money.currency) if money else None
 
 
 def _receipt(status: CallStatus, started: datetime, seconds: float) -> Receipt:

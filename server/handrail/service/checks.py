@@ -142,6 +142,8 @@ def _use(service: CheckedService, step: Use, place: str) -> Problems:
     for name, role in step.roles.items():
         yield from _blank(f"{place}, slot {name!r}", role=role)
     tool = service.tools.get(step.tool)
+    if tool and tool.staff_only:
+        yield Problem(place, f"{tool.name} is for staff only", "Take it out of the procedure.")
     if tool and step.needs is not None and tool.claims not in (None, *step.needs, *step.values):
         what = f"the step leaves out {tool.claims!r}, which {tool.name} claims"
         yield Problem(place, what, "Add it to the step's `needs`.")

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from handrail.service.gates import Gates
 from handrail.service.intents import Intent
 from handrail.service.slots import Slot
-from handrail.service.steps import Step, walk
-from handrail.service.tools import Fact, Tool
+from handrail.service.steps import Choose, Step, Use, walk
+from handrail.service.tools import Fact, Tool, slots_in
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,6 +33,19 @@ class CheckedService:
     facts: Mapping[str, str | int | bool | None]
     gates: Gates
     locale: str
+
+    @cached_property
+    def staff_slots(self) -> set[str]:
+        """Those that only staff's own tools need, which the agent does not listen for."""
+        needed: dict[bool, set[str]] = {True: set(), False: set()}
+        for tool in self.tools.values():
+            needed[tool.staff_only].update(slots_in(tool.needs))
+        for step in self.steps():
+            if isinstance(step, Use):
+                needed[False].update(slots_in(step.needs or ()))
+            elif isinstance(step, Choose):
+                needed[False].update(name for rule in step.rules for name in rule.needs)
+        return needed[True] - needed[False]
 
     def steps(self) -> Iterator[Step]:
         """Every step of every procedure."""

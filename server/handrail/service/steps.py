@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, Literal, TypeAlias
 
+from handrail.service.cards import Card
 from handrail.service.tools import Need, Tool, slots_in
 
 HandoffReason = Literal[
@@ -56,6 +57,9 @@ class Say:
     """Say a line with the next message."""
 
     line: str
+    _: KW_ONLY
+    card: Callable[[Mapping[str, Any]], Card] | None = None
+    """Fills a card to show after it, from the slots and facts by name. Quick and pure."""
 
 
 @dataclass(frozen=True)

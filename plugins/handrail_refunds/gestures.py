@@ -1,0 +1,85 @@
+"""What only staff can pay, at their own discretion: a partial refund and a goodwill credit."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import partial
+from typing import Literal
+
+from handrail import Call, Money, Orders, Payments, Payout, Result, Slot, Tool, Verdict
+from handrail_refunds.policy import Policy
+
+Gesture = Literal["partial", "goodwill"]
+PAYOUT = Slot("payout", "amount", pattern="amount")
+LINES = {
+    "partial.read-back": "Refund {{ payout }} to the original payment method",
+    "partial.done": (
+        "I've refunded {{ payout }} for the {{ item }} to your original payment method."
+    ),
+    "goodwill.read-back": "Give {{ payout }} in store credit",
+    "goodwill.done": "I've added {{ payout }} in store credit to your account.",
+    "gesture.refused": "That amount cannot be paid.",
+}
+
+
+@dataclass(frozen=True)
+class Gestures:
+    policy: Policy
+    orders: Orders
+    payments: Payments
+    currency: str
+
+    def tools(self) -> list[Tool]:
+        return [
+            self.tool("partial-refund", "partial", "Refund part of an item's price. They keep it."),
+            self.tool("goodwill-credit", "goodwill", "Give store credit on an order, as amends."),
+        ]
+
+    def tool(self, name: str, kind: Gesture, description: str) -> Tool:
+        return Tool(
+            name,
+            description,
+            run=partial(self.pay, kind),
+            needs=["order_id", "email", *(["item"] if kind == "partial" else []), "payout"],
+            authorize=self.authorize,
+            staff_only=True,
+            changes=True,
+            read_back=f"{kind}.read-back",
+            claims="order_id",
+            recover=partial(self.recover, kind),
+            key_lasts=self.payments.key_lasts,
+        )
+
+    async def authorize(self, call: Call) -> Verdict:
+        order = await self.orders.find_order(call["order_id"], call["email"])
+        if order is None or not order.items:
+            return Verdict.deny("order.not-found")
+        item = next((each for each in order.items if each.name == call.values.get("item")), None)
+        if item is None and "item" in call.values:
+            return Verdict.deny("refund.out-of-date", "The order has no such item.")
+        amount, left = Decimal(call["payout"]), order.left_to_refund(item)
+        if left.currency != self.currency:
+            return _refuse(f"It was paid in {left.currency}, and limits are in {self.currency}.")
+        if not 0 < amount <= left.amount:
+            return _refuse(f"There is {left} left to refund on the {'item' if item else 'order'}.")
+        # Whoever gave it, in whichever chat, so that nothing is gained by splitting an amount.
+        given = order.goodwill + sum(each.partly_refunded for each in order.items)
+        limit = call.staff.limit if call.staff else Money(Decimal(0), self.currency)
+        if given + amount > limit.amount:
+            total = Money(given + amount, self.currency)
+            return _refuse(f"It makes {total} given on this order, above your limit of {limit}.")
+        return self.policy.by_ceiling(order, Money(amount, self.currency))
+
+    async def pay(self, kind: Gesture, call: Call) -> Result:
+        amount, item = Money(Decimal(call["payout"]), self.currency), call.values.get("item")
+        await self.payments.pay(
+            Payout(kind=kind, order=call["order_id"], item=item, amount=amount, key=call.key)
+        )
+        return Result(say=f"{kind}.done")
+
+    async def recover(self, kind: Gesture, call: Call) -> Result | None:
+        paid = await self.payments.was_paid(call["order_id"], call.key)
+        return Result(say=f"{kind}.done") if paid else None
+
+
+def _refuse(note: str) -> Verdict:
+    return Verdict.deny("gesture.refused", note)
