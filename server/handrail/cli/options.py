@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+import re
 from pathlib import Path
 
 import click
@@ -7,6 +8,20 @@ import click
 DATA = Path("handrail-data")
 FOLDER = click.Path(file_okay=False, writable=True, resolve_path=True, path_type=Path)
 
+
+def _origin(context: click.Context, option: click.Parameter, url: str | None) -> str:
+    url = (url or "").strip().rstrip("/").lower()
+    if url and not re.fullmatch(r"https?://([\w.-]+|\[[\da-f:]+\])(:\d{1,5})?", url):
+        raise click.BadParameter("Give a scheme and a host with no path: https://help.example.com")
+    return url
+
+
+public_url_option = click.option(
+    "--public-url",
+    callback=_origin,
+    metavar="URL",
+    help="Where customers and staff reach this server, for links in mail and alerts.",
+)
 data_option = click.option(
     "--data",
     type=FOLDER,

@@ -11,7 +11,7 @@ from pathlib import Path
 import click
 from starlette.applications import Starlette
 
-from handrail.cli.options import data_option, host_option, port_option
+from handrail.cli.options import data_option, host_option, port_option, public_url_option
 from handrail.desk.staff import has_staff
 from handrail.desk.stores import Store, load_store
 from handrail.http.app import create_app
@@ -23,22 +23,24 @@ from handrail.storage.database import open_database
 @click.argument("names", metavar="STORE...", nargs=-1, required=True)
 @host_option
 @port_option
+@public_url_option
 @data_option
-def command(names: Sequence[str], host: str, port: int, data: Path) -> None:
+def command(names: Sequence[str], host: str, port: int, public_url: str, data: Path) -> None:
     """Serve the widget and the staff inbox.
 
     Each STORE is a folder with a store.toml, or the name of an example store.
     """
     with take_port(host, port) as listener:
         stores = ready_stores(names, data)
-        address = address_of(listener)
-        banner = [f"Handrail is running at {address}", "", f"Staff inbox: {address}/inbox"]
+        address = public_url or address_of(listener)
+        banner = [f"Handrail is running at {address_of(listener)}", ""]
+        banner += [f"Staff inbox: {address}/inbox"]
         if not asyncio.run(_is_staffed(data)):
             banner += [f"Nobody can sign in yet. Run: handrail staff add EMAIL --data {data}"]
         for store in stores:
             tag = f'<script async src="{address}/widget.js?store={store.id}"></script>'
             banner += ["", f"Put this on the pages of {store.settings.name}:", f"  {tag}"]
-        run(create_app(data, stores), listener, banner)
+        run(create_app(data, stores), listener, banner, public_url)
 
 
 async def _is_staffed(data: Path) -> bool:
@@ -77,9 +79,11 @@ def ready_stores(names: Iterable[str | Path], data: Path) -> list[Store]:
     return list(stores.values())
 
 
-def run(app: Starlette, listener: socket.socket, banner: Sequence[str]) -> None:
+def run(
+    app: Starlette, listener: socket.socket, banner: Sequence[str], public_url: str = ""
+) -> None:
     """Serve until interrupted. The banner is printed once its addresses work."""
     logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s")
     text = "\n".join(["", *banner, "", "Press Ctrl+C to stop."])
     with suppress(KeyboardInterrupt):
-        Server(app, on_ready=lambda: click.echo(text)).run([listener])
+        Server(app, lambda: click.echo(text), public_url).run([listener])

@@ -19,10 +19,16 @@ class Plugin:
     service: Provider[Any] | None
     back_end: Provider[Any] | None
     reader: Provider[Any] | None
+    notifier: Provider[Any] | None
 
     @property
     def offers(self) -> list[str]:
-        providers = {"service": self.service, "back end": self.back_end, "reader": self.reader}
+        providers = {
+            "service": self.service,
+            "back end": self.back_end,
+            "reader": self.reader,
+            "notifier": self.notifier,
+        }
         return [kind for kind, provider in providers.items() if provider]
 
 
@@ -61,7 +67,12 @@ def _register(name: str, module: object) -> Plugin:
     call = manager.hook
     offered = [
         next(iter(hook()), None)
-        for hook in (call.handrail_service, call.handrail_back_end, call.handrail_reader)
+        for hook in (
+            call.handrail_service,
+            call.handrail_back_end,
+            call.handrail_reader,
+            call.handrail_notifier,
+        )
     ]
     if not any(offered) or not all(isinstance(each, Provider | None) for each in offered):
         raise TypeError("it needs a hook marked with @hookimpl that returns a Provider")

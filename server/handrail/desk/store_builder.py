@@ -7,9 +7,14 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
+from handrail.desk.config.alerts import DestinationSettings, EmailAlertSettings
+from handrail.desk.destinations import Destination, build_mail_server, is_made_up
 from handrail.desk.plugins import Plugin, load_plugin
 from handrail.desk.settings import parse_table, read_settings
 from handrail.dialogue.questions import Reader, ReaderError
+from handrail.sending.environment import MissingSecret
+from handrail.sending.smtp import MailServer
+from handrail.service.alerts import CALLS_FOR_STAFF, Notifier
 from handrail.service.combining import combine
 from handrail.service.hooks import Provider, Setup, SetupError
 from handrail.service.problems import DefinitionError, Problem
@@ -21,6 +26,7 @@ class StoreBuilder:
     def __init__(self, file: Path, data: Path | None) -> None:
         self.file, self.data = file, data
         self.problems: list[Problem] = []
+        self.warnings: list[Problem] = []
         self.settings = read_settings(file, self.problems)
         self.back_ends: list[object] = []
         self._readers: dict[str, Reader] = {}
@@ -58,6 +64,18 @@ class StoreBuilder:
                     parse_table(model, table, f"{place}.", self.problems)
         return reader
 
+    def build_mail_server(self) -> MailServer | None:
+        with self._noting_unusable("email"):
+            return build_mail_server(self.settings, self.file.parent)
+        return None
+
+    def build_destinations(self) -> dict[str, Destination]:
+        destinations = {}
+        for name, table in self.settings.alerts.items():
+            with self._noting_unusable(f"alerts.{name}") as place:
+                destinations[name] = self._destination(name, dict(table), place)
+        return destinations
+
     @property
     def innermost_readers(self) -> dict[str, Reader]:
         """Of the readers built, those that wrap no other."""
@@ -83,6 +101,24 @@ class StoreBuilder:
             raise DefinitionError([Problem(place, "the reader cannot start", str(error))]) from None
         return self._readers[name]
 
+    def _destination(self, name: str, table: dict[str, Any], place: str) -> Destination:
+        if not name:
+            raise SetupError("Give it a name, such as [alerts.slack].")
+        shared = {key: table.pop(key) for key in DestinationSettings.model_fields if key in table}
+        settings = parse_table(DestinationSettings, shared, f"{place}.", self.problems)
+        kind, types = settings.notifier or name, settings.types
+        if kind == "email":
+            if not (self.settings.email.host or is_made_up(self.back_ends) or self.problems):
+                raise SetupError("Add a mail server in [email].")
+            to = parse_table(EmailAlertSettings, table, f"{place}.", self.problems).to
+            return Destination(kind=kind, types=types or CALLS_FOR_STAFF, to=to)
+        if not (provider := load_plugin(kind, place).notifier):
+            raise SetupError(f"{kind} is not a notifier. Use slack, email or webhook.")
+        notifier = provider.build(self._setup(provider, table, place))
+        if not isinstance(notifier, Notifier):
+            raise TypeError(f"it built {type(notifier).__name__}, which lacks `types` or `send`")
+        return Destination(kind=kind, types=types or notifier.types, notifier=notifier)
+
     def _start_back_ends(self) -> list[Plugin]:
         plugins: list[Plugin] = []
         for name, table in self.settings.plugins.items():
@@ -90,6 +126,8 @@ class StoreBuilder:
                 plugin = load_plugin(name, place)
                 if provider := plugin.back_end:
                     self.back_ends.append(provider.build(self._setup(provider, table, place)))
+                elif plugin.notifier and not plugin.service:
+                    raise SetupError(f"It is a notifier. Name it as [alerts.{name}].")
                 elif not plugin.service:
                     raise SetupError(f'It is a reader. Choose it with reader = "{name}".')
                 plugins.append(plugin)
@@ -133,6 +171,17 @@ class StoreBuilder:
 
     def _place(self, key: str) -> str:
         return f"{self.file}: {key}"
+
+    @contextmanager
+    def _noting_unusable(self, key: str) -> Iterator[str]:
+        """A rehearsal sends nothing, so there a missing secret is only worth a warning."""
+        with self._noting_problems(key) as place:
+            try:
+                yield place
+            except SetupError as error:
+                harmless = isinstance(error, MissingSecret) and self.data is None
+                noted = self.warnings if harmless else self.problems
+                noted.append(Problem(place, "nothing can be sent this way", str(error)))
 
     @contextmanager
     def _noting_problems(self, key: str) -> Iterator[str]:

@@ -1,16 +1,19 @@
 """Finds a store's folder and loads it."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from datetime import date, datetime
 from importlib.resources import files
 from pathlib import Path
 
+from handrail.desk.destinations import Destination, is_made_up
 from handrail.desk.settings import StoreSettings
 from handrail.desk.store_builder import StoreBuilder
 from handrail.dialogue.agent import fixed_questions
 from handrail.dialogue.questions import Reader
+from handrail.sending.smtp import MailServer
+from handrail.service.lines import render
 from handrail.service.problems import DefinitionError, Problem
 from handrail.service.services import CheckedService
 
@@ -26,6 +29,17 @@ class Store:
     service: CheckedService
     back_ends: Sequence[object]
     reader: Reader
+    mail_server: MailServer | None = None
+    destinations: Mapping[str, Destination] = field(default_factory=dict)
+    warnings: Sequence[Problem] = ()
+
+    @property
+    def can_mail(self) -> bool:
+        return self.mail_server is not None or is_made_up(self.back_ends)
+
+    def line(self, name: str, /, **values: object) -> str:
+        """In the store's own wording."""
+        return render(self.service.lines[name], {**self.service.facts, **values})
 
     def today(self) -> date:
         return datetime.now(self.settings.time_zone).date()
@@ -66,9 +80,20 @@ def load_store(name: str | Path, data: Path | None, reader: Reader | None = None
     builder = StoreBuilder(folder / SETTINGS_FILE, data and data / "stores" / store_id(folder))
     service = builder.build_service()
     reader = reader or builder.build_reader()
+    mail_server, destinations = builder.build_mail_server(), builder.build_destinations()
     if builder.problems or service is None or reader is None:
         raise DefinitionError(builder.problems)
-    return Store(store_id(folder), folder, builder.settings, service, builder.back_ends, reader)
+    return Store(
+        store_id(folder),
+        folder,
+        builder.settings,
+        service,
+        builder.back_ends,
+        reader,
+        mail_server,
+        destinations,
+        builder.warnings,
+    )
 
 
 def innermost_readers(store: Store) -> dict[str, Reader]:

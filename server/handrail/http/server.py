@@ -24,9 +24,12 @@ def address_of(listener: socket.socket) -> str:
 
 
 class Server(uvicorn.Server):
-    """Calls `on_ready` once the desk is open and connections are being answered."""
+    """Calls `on_ready` once the desk is open and connections are being answered.
 
-    def __init__(self, app: Starlette, on_ready: Callable[[], None]) -> None:
+    Links in mail and alerts start with `public_url`, or else with the address that it listens on.
+    """
+
+    def __init__(self, app: Starlette, on_ready: Callable[[], None], public_url: str = "") -> None:
         config = uvicorn.Config(
             app,
             lifespan="on",
@@ -37,8 +40,10 @@ class Server(uvicorn.Server):
             timeout_graceful_shutdown=5,
         )
         super().__init__(config)
-        self.on_ready = on_ready
+        self.app, self.on_ready, self.public_url = app, on_ready, public_url
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await super().startup(sockets)
+        if self.started and sockets:
+            self.app.state.desk.outbox.public_url = self.public_url or address_of(sockets[0])
         self.on_ready()

@@ -8,6 +8,9 @@ from handrail.desk.stores import Store
 from handrail.http.templates import page
 from handrail.http.widget import store_in_path
 from handrail.service.shop import ShopWindow, Showroom
+from handrail.storage.deliveries import kept_mail
+
+MAIL_SHOWN = 20
 
 
 async def index(request: Request) -> Response:
@@ -17,24 +20,26 @@ async def index(request: Request) -> Response:
 async def storefront(request: Request) -> Response:
     store = store_in_path(request)
     stores = request.app.state.desk.stores.values()
-    insides = await _insides(store)
+    insides = await _insides(request, store)
     return page(request, "demo/storefront.html", 200, store=store, stores=stores, insides=insides)
 
 
 async def showroom(request: Request) -> Response:
     store = store_in_path(request)
-    return page(request, "demo/showroom.html", store=store, insides=await _insides(store))
+    return page(request, "demo/showroom.html", store=store, insides=await _insides(request, store))
 
 
-async def _insides(store: Store) -> dict[str, object] | None:
+async def _insides(request: Request, store: Store) -> dict[str, object] | None:
+    db = request.app.state.desk.db
+    kept = await db.read(lambda session: kept_mail(session, store.id, MAIL_SHOWN))
     for shop in store.back_ends:
         if isinstance(shop, ShopWindow):
-            return {"cards": await shop.on_display()}
+            return {"cards": await shop.on_display(), "mailbox": kept}
         if isinstance(shop, Showroom):
             return {
                 "orders": await shop.sample_orders(),
                 "ledger": await shop.ledger(),
-                "mailbox": await shop.mailbox(),
+                "mailbox": [*await shop.mailbox(), *kept],
             }
     return None
 

@@ -9,6 +9,7 @@ from typing import Any, Generic, TypeVar, cast
 import pluggy
 from pydantic import BaseModel
 
+from handrail.service.alerts import Notifier
 from handrail.service.gates import Gates
 from handrail.service.services import Service
 
@@ -86,3 +87,8 @@ def handrail_back_end() -> Provider[object]:  # type: ignore[empty-body]
 @hookspec
 def handrail_reader() -> Provider[object]:  # type: ignore[empty-body]
     """Offer a reader."""
+
+
+@hookspec
+def handrail_notifier() -> Provider[Notifier]:  # type: ignore[empty-body]
+    """Offer a way to deliver alerts."""

@@ -60,6 +60,31 @@ def upgrade() -> None:
         "ix_conversations_status_updated", "conversations", ["status", "updated"], unique=False
     )
     op.create_table(
+        "deliveries",
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("store", sa.String(), nullable=False),
+        sa.Column("destination", sa.String(), nullable=False),
+        sa.Column("conversation", sa.String(), nullable=True),
+        sa.Column("type", sa.String(), nullable=False),
+        sa.Column("body", sa.Text(), nullable=False),
+        sa.Column("mailbox", sa.String(), nullable=True),
+        sa.Column("created", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("status", sa.String(), nullable=False),
+        sa.Column("due", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("lease", sa.String(), nullable=True),
+        sa.Column("attempts", sa.Integer(), nullable=False),
+        sa.Column("cause", sa.String(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_deliveries")),
+    )
+    op.create_index(
+        op.f("ix_deliveries_conversation"), "deliveries", ["conversation"], unique=False
+    )
+    op.create_index(op.f("ix_deliveries_due"), "deliveries", ["due"], unique=False)
+    op.create_index(op.f("ix_deliveries_mailbox"), "deliveries", ["mailbox"], unique=False)
+    op.create_index(
+        "ix_deliveries_status_created", "deliveries", ["status", "created"], unique=False
+    )
+    op.create_table(
         "erasures",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("conversation", sa.String(), nullable=False),
@@ -87,6 +112,17 @@ def upgrade() -> None:
         sqlite_where=sa.text("message_id IS NOT NULL"),
         postgresql_where=sa.text("message_id IS NOT NULL"),
     )
+    op.create_table(
+        "follow_ups",
+        sa.Column("conversation", sa.String(), nullable=False),
+        sa.Column("store", sa.String(), nullable=False),
+        sa.Column("due", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("seq", sa.BigInteger(), nullable=False),
+        sa.Column("seen", sa.BigInteger(), nullable=False),
+        sa.Column("reminded", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("conversation", name=op.f("pk_follow_ups")),
+    )
+    op.create_index(op.f("ix_follow_ups_due"), "follow_ups", ["due"], unique=False)
     op.create_table(
         "known_browsers",
         sa.Column("account", sa.String(), nullable=False),
@@ -142,6 +178,17 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_photos")),
     )
     op.create_index(op.f("ix_photos_conversation"), "photos", ["conversation"], unique=False)
+    op.create_table(
+        "return_links",
+        sa.Column("token_hash", sa.String(), nullable=False),
+        sa.Column("store", sa.String(), nullable=False),
+        sa.Column("conversation", sa.String(), nullable=False),
+        sa.Column("expires", sa.DateTime(timezone=True), nullable=False),
+        sa.PrimaryKeyConstraint("token_hash", name=op.f("pk_return_links")),
+    )
+    op.create_index(
+        op.f("ix_return_links_conversation"), "return_links", ["conversation"], unique=False
+    )
     op.create_table(
         "saved_replies",
         sa.Column("id", sa.Integer(), nullable=False),
@@ -207,6 +254,20 @@ def upgrade() -> None:
         sa.UniqueConstraint("email", name=op.f("uq_invitations_email")),
         sa.UniqueConstraint("token_hash", name=op.f("uq_invitations_token_hash")),
     )
+    op.create_table(
+        "kept_mail",
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("store", sa.String(), nullable=False),
+        sa.Column("to", sa.String(), nullable=False),
+        sa.Column("subject", sa.String(), nullable=False),
+        sa.Column("body", sa.Text(), nullable=False),
+        sa.Column("sent", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["id"], ["deliveries.id"], name=op.f("fk_kept_mail_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_kept_mail")),
+    )
+    op.create_index(op.f("ix_kept_mail_store"), "kept_mail", ["store"], unique=False)
     op.create_table(
         "logins",
         sa.Column("token_hash", sa.String(), nullable=False),

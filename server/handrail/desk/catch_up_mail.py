@@ -1,0 +1,41 @@
+"""The mail that tells a customer what they missed."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from handrail.desk.courier import LINK_LASTS, TO_CUSTOMERS
+from handrail.desk.customer_view import Shown
+from handrail.desk.stores import Store
+from handrail.sending.addresses import mailbox_of
+from handrail.sending.letters import Letter
+from handrail.storage.deliveries import Delivery
+
+
+def catch_up_mail(
+    store: Store, conversation: str, address: str, missed: Sequence[Shown], at: datetime
+) -> Delivery:
+    quotes: list[tuple[str, str]] = []
+    for part in missed:
+        who = part.staff_name or store.line("mail.assistant")
+        words = store.line("mail.photo") if part.photo else part.as_text()
+        if quotes and quotes[-1][0] == who:
+            words = f"{quotes.pop()[1]}\n\n{words}"
+        quotes.append((who, words))
+    letter = Letter(
+        to=[address],
+        subject=store.line("mail.subject"),
+        intro=store.line("mail.intro"),
+        quotes=quotes,
+        link_label=store.line("mail.link"),
+        footer=store.line("mail.footer", days=LINK_LASTS.days),
+    )
+    return Delivery(
+        store=store.id,
+        destination=TO_CUSTOMERS,
+        conversation=conversation,
+        type="replies",
+        body=letter.model_dump_json(),
+        mailbox=mailbox_of(address),
+        created=at,
+        due=at,
+    )

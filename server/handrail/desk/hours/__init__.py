@@ -1,0 +1,1 @@
+"""Opening hours and holidays: reading them as people type them, and telling when they fall."""

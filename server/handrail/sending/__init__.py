@@ -1,0 +1,1 @@
+"""The ways out of Handrail: SMTP, Slack and webhooks."""
