@@ -3,18 +3,21 @@
 import asyncio
 import secrets
 import unicodedata
+from collections.abc import Collection
 from concurrent.futures import ThreadPoolExecutor
-from datetime import UTC, datetime
 from functools import cache
 
 from argon2 import PasswordHasher
 from argon2.exceptions import VerifyMismatchError
 from email_validator import EmailNotValidError, validate_email
-from sqlmodel import Session, col, delete, select
+from sqlmodel import Session, col, delete, func, select, update
 
+from handrail.desk import throttle
 from handrail.desk.refusals import Refused
+from handrail.desk.trail import COMMAND_LINE, Actor, record
+from handrail.storage.access import Invitation
 from handrail.storage.database import Database
-from handrail.storage.tables import Login, Staff
+from handrail.storage.tables import Login, Role, Staff
 
 SHORTEST_PASSWORD = 10
 LONGEST_PASSWORD = 256
@@ -25,43 +28,96 @@ _hasher = PasswordHasher()
 _hashing = ThreadPoolExecutor(2, thread_name_prefix="argon2")
 
 
-async def add_staff(db: Database, email: str, name: str, password: str) -> Staff:
-    """Add an account. Customers see its name, by default the email's first word."""
-    email = checked_email(email)
-    name = " ".join(name.split()) or email.split("@")[0].split(".")[0].capitalize()
-    if len(name) > LONGEST_NAME:
-        raise Refused(f"A name can have at most {LONGEST_NAME} characters.")
-    password_hash = await _hash(password)
+async def add_staff(
+    db: Database,
+    email: str,
+    name: str,
+    password: str,
+    *,
+    role: Role = "staff",
+    stores: Collection[str] | None = None,
+) -> Staff:
+    """Add an account. The first is an admin whatever is asked, so that the desk has one."""
+    staff = await new_account(email, name, password)
 
     def add(session: Session) -> Staff:
-        if _by_email(session, email):
-            raise already_added(email)
-        staff = Staff(
-            email=email, name=name, password_hash=password_hash, created=datetime.now(UTC)
-        )
-        session.add(staff)
-        session.flush()
-        return staff
+        first = session.exec(select(Staff).limit(1)).first() is None
+        staff.role = "admin" if first else role
+        staff.stores = checked_stores(staff.role, stores)
+        return enrol(session, staff, COMMAND_LINE, "Added an account")
 
     return await db.write(add)
 
 
-async def set_password(db: Database, email: str, password: str) -> None:
-    """Change a password, and revoke every login of the account."""
+async def new_account(email: str, name: str, password: str) -> Staff:
+    """Not stored yet. Customers see its name, by default the email's first word."""
+    email = checked_email(email)
+    name = " ".join(name.split()) or email.split("@")[0].split(".")[0].capitalize()
+    if len(name) > LONGEST_NAME:
+        raise Refused(f"A name can have at most {LONGEST_NAME} characters.")
+    return Staff(email=email, name=name, password_hash=await _hash(password))
+
+
+def enrol(session: Session, staff: Staff, by: Actor, action: str) -> Staff:
+    if by_email(session, staff.email):
+        raise already_added(staff.email)
+    session.add(staff)
+    session.exec(delete(Invitation).where(col(Invitation.email) == staff.email))
+    session.flush()
+    record(session, by, "access", action, f"{staff.email}: {in_words(staff.role, staff.stores)}")
+    return staff
+
+
+async def set_password(
+    db: Database, email: str, password: str, *, by: Actor = COMMAND_LINE, keep_login: str = ""
+) -> None:
+    """Change a password, and end the account's logins, but for the one with that token hash."""
     password_hash = await _hash(password)
 
     def change(session: Session) -> None:
-        staff = _by_email(session, email)
+        staff = by_email(session, email)
         if staff is None:
             raise not_added(email)
+        if keep_login and session.get(Login, keep_login) is None:
+            raise Refused("You have been signed out, so the password was not changed.")
         staff.password_hash = password_hash
-        session.exec(delete(Login).where(col(Login.staff_id) == staff.id))
+        end_logins(session, staff, keep_login)
+        throttle.start_afresh(session, staff.email)
+        record(session, by, "access", "Changed a password", staff.email)
 
     await db.write(change)
 
 
+def end_logins(session: Session, staff: Staff, keep: str = "") -> None:
+    theirs = delete(Login).where(col(Login.staff_id) == staff.id)
+    session.exec(theirs.where(col(Login.token_hash) != keep))
+
+
+async def set_away(db: Database, staff: Staff, away: bool) -> None:
+    change = update(Staff).where(col(Staff.id) == staff.id).values(away=away)
+    await db.write(lambda session: session.exec(change))
+
+
+async def list_staff(db: Database) -> list[Staff]:
+    """By name, with the disabled last."""
+    query = select(Staff).order_by(col(Staff.disabled), func.lower(Staff.name), col(Staff.id))
+    return await db.read(lambda session: list(session.exec(query)))
+
+
+def checked_stores(role: Role, stores: Collection[str] | None) -> list[str] | None:
+    if role == "admin" or stores is None:
+        return None
+    if not stores:
+        raise Refused("Choose at least one store.")
+    return sorted(set(stores))
+
+
+def in_words(role: Role, stores: Collection[str] | None) -> str:
+    return f"{role}, {'every store' if stores is None else ' and '.join(stores)}"
+
+
 async def find_staff(db: Database, email: str) -> Staff | None:
-    return await db.read(lambda session: _by_email(session, email))
+    return await db.read(lambda session: by_email(session, email))
 
 
 async def has_staff(db: Database) -> bool:
@@ -79,7 +135,8 @@ async def authenticate(db: Database, email: str, password: str) -> Staff | None:
         except VerifyMismatchError:
             return False
 
-    return staff if await asyncio.wrap_future(_hashing.submit(verify)) else None
+    right = await asyncio.wrap_future(_hashing.submit(verify))
+    return staff if right and staff and not staff.disabled else None
 
 
 def checked_email(email: str) -> str:
@@ -87,7 +144,7 @@ def checked_email(email: str) -> str:
         validate_email(email.strip(), check_deliverability=False, test_environment=True)
     except EmailNotValidError as error:
         raise Refused(f"{email!r} is not an email address. {error}") from None
-    return _normal_email(email)
+    return normal_email(email)
 
 
 def already_added(email: str) -> Refused:
@@ -98,11 +155,11 @@ def not_added(email: str) -> Refused:
     return Refused(f"{email} has no account. Add one with `handrail staff add`.")
 
 
-def _by_email(session: Session, email: str) -> Staff | None:
-    return session.exec(select(Staff).where(Staff.email == _normal_email(email))).first()
+def by_email(session: Session, email: str) -> Staff | None:
+    return session.exec(select(Staff).where(Staff.email == normal_email(email))).first()
 
 
-def _normal_email(email: str) -> str:
+def normal_email(email: str) -> str:
     return _normal(email).strip().lower()
 
 

@@ -1,6 +1,7 @@
 """Who is asking, and whether one of our own pages made them ask."""
 
 import secrets
+from datetime import timedelta
 
 from starlette.requests import HTTPConnection, Request
 from starlette.responses import Response
@@ -29,12 +30,20 @@ def from_our_page(connection: HTTPConnection, sent: object, csrf: str | None) ->
     return secrets.compare_digest(sent.encode(), csrf.encode())
 
 
-def set_cookie(request: Request, response: Response, name: str, value: str) -> None:
+def set_cookie(
+    request: Request,
+    response: Response,
+    name: str,
+    value: str,
+    *,
+    lasts: timedelta = logins.LOGIN_LASTS,
+    path: str = "/",
+) -> None:
     response.set_cookie(
         name,
         value,
-        max_age=int(logins.LOGIN_LASTS.total_seconds()),
-        path="/inbox",
+        max_age=int(lasts.total_seconds()),
+        path=path,
         # Behind a proxy that ends TLS, only the origin may tell that the browser used HTTPS.
         secure=request.headers.get("origin", str(request.url)).startswith("https:"),
         httponly=True,

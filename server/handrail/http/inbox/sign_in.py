@@ -53,7 +53,7 @@ async def sign_out(request: Request) -> Response:
             if not from_our_page(request, form.get("csrf"), login.csrf):
                 return page(request, "inbox/expired.html", 403)
         await logins.sign_out(desk_of(request).db, request.cookies[LOGIN_COOKIE])
-        response.delete_cookie(LOGIN_COOKIE, path="/inbox")
+        response.delete_cookie(LOGIN_COOKIE)
     return response
 
 
@@ -70,4 +70,4 @@ async def _form(
 
 def _destination(request: Request) -> str:
     wanted = request.query_params.get("next", "")
-    return wanted if re.fullmatch(r"/inbox(/[\w-]+)*", wanted) else "/inbox"
+    return wanted if re.fullmatch(r"/(inbox|admin)(/[\w-]+)*", wanted) else "/inbox"
