@@ -27,7 +27,7 @@ def command(store: str, as_json: bool, gates: bool) -> None:
     """Talk to STORE's agent in the terminal.
 
     STORE is a folder or the name of an example store. Each chat has a fresh copy of the sandbox
-    shop. Nothing is stored or sent, and no real back end is changed.
+    shop. No chat is stored and no real back end is changed. A hosted reader is still called.
     """
     first = rehearse(store)
     with asyncio.Runner() as runner:

@@ -14,8 +14,9 @@ def ask_policy(turn: Turn, step: Choose, branches: Mapping[str, Step]) -> Reads[
     options = [Option(branch, _describe(turn, then)) for branch, then in branches.items()]
     options.append(Option(NONE, "None of these steps applies"))
     said = tuple(message.text for message in turn.request.messages)
+    prompt = f"By this procedure, which step comes next?\n{step.policy}"
     [reading] = yield from turn.read(
-        Question("step", "policy", _prompt(turn, step.policy), tuple(options), said)
+        Question("step", "policy", prompt, tuple(options), said, known=_known(turn))
     )
     then = branches.get(reading.top)
     a_change = isinstance(then, Use) and turn.service.tools[then.tool].changes
@@ -37,10 +38,7 @@ def _describe(turn: Turn, step: Step) -> str:
     )
 
 
-def _prompt(turn: Turn, policy: str) -> str:
-    done = [f"{result.tool} ({result.note or 'ok'})" for result in turn.request.results.values()]
-    known = [f"{name}: {value}" for name, value in turn.known().items()]
-    return (
-        f"By this procedure, which step comes next?\n{policy}\n"
-        f"Steps done: {'; '.join(done) or 'none'}\nKnown: {'; '.join(known)}"
-    )
+def _known(turn: Turn) -> tuple[str, ...]:
+    """Kept apart from the prompt, since the customer typed some of it."""
+    done = [f"Step done: {r.tool} ({r.note or 'ok'})" for r in turn.request.results.values()]
+    return (*done, *(f"{name}: {value}" for name, value in turn.known().items()))

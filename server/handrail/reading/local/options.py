@@ -23,7 +23,8 @@ _AS_IT_IS = re.compile(
 )
 _NOT_WANTED = (
     r"\b(?:picked|chose|selected|paid for|went with|currently|(?:is|it'?s|was) (?:on|set to|going)"
-    r"|anything but) (?:\w+ )?{0}\b|\b{0}(?: \w+)? (?:is|was|seems|takes|costs|would be) (?:\w+ )?too\b"
+    r"|anything but) (?:\w+ )?{0}\b"
+    r"|\b{0}(?: \w+)? (?:is|was|seems|takes|costs|would be) (?:\w+ )?too\b"
 )
 _FRAMES = (
     "{} please",
