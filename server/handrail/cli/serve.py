@@ -40,6 +40,8 @@ def command(names: Sequence[str], host: str, port: int, public_url: str, data: P
         for store in stores:
             tag = f'<script async src="{address}/widget.js?store={store.id}"></script>'
             banner += ["", f"Put this on the pages of {store.settings.name}:", f"  {tag}"]
+        if not public_url and any(store.mail_server or store.destinations for store in stores):
+            banner += ["", f"Links in mail and alerts lead to {address}. Set --public-url."]
         run(create_app(data, stores), listener, banner, public_url)
 
 

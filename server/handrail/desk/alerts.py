@@ -78,7 +78,7 @@ def post(
     said = [each.text for each in view.transcript if each.speaker == "customer"]
     data: dict[str, JsonValue] = {
         "conversation": state.conversation,
-        "reason": view.handoff and view.handoff.reason,
+        "reason": view.handoff.reason if view.handoff else None,
         "intent": state.row.get("intent"),
         "email": state.row.get("email"),
         "message": said[-1][:QUOTED] if said else None,

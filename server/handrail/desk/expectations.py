@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Literal
 
 from babel.dates import format_date, format_skeleton, format_time, get_timezone_name
 from babel.lists import format_list
 
 from handrail.desk.hours.opening import next_open
 from handrail.desk.stores import Store
+from handrail.dialogue.desk_events.waiting import EmailAsked
 
 NAMES_SHOWN = 3
 
@@ -37,6 +39,23 @@ def expect(store: Store, online: Sequence[str], at: datetime) -> Expectation:
     else:
         text = store.line("team.closed", when=opens) if opens else store.line("team.away")
     return Expectation(is_open, opens, online, text)
+
+
+def tell_of_the_wait(
+    store: Store, address: str | None, expected: Expectation, *, nobody_there: bool
+) -> EmailAsked:
+    why: Literal["nobody-there", "no-answer"] = "nobody-there" if nobody_there else "no-answer"
+    if expected.opens:
+        truth = store.line("wait.closed", when=expected.opens)
+    else:
+        truth = store.line("wait.away" if nobody_there else "wait.no-answer")
+        if expected.open and (usual := store.settings.hours.usual_reply.strip(" .")):
+            truth += " " + store.line("wait.usual", usual_reply=usual)
+    if not store.can_mail:
+        return EmailAsked(why=why, text=f"{truth} {store.line('wait.no-mail')}")
+    offer = store.line("wait.have-email" if address else "wait.ask-email", email=address)
+    label, submit = store.line("email.label"), store.line("email.submit")
+    return EmailAsked(why=why, text=f"{truth} {offer}", label=label, submit=submit)
 
 
 def _in_words(store: Store, opening: datetime, at: datetime) -> str:

@@ -20,6 +20,7 @@ class Plugin:
     back_end: Provider[Any] | None
     reader: Provider[Any] | None
     notifier: Provider[Any] | None
+    cards: Provider[Any] | None
 
     @property
     def offers(self) -> list[str]:
@@ -28,6 +29,7 @@ class Plugin:
             "back end": self.back_end,
             "reader": self.reader,
             "notifier": self.notifier,
+            "cards": self.cards,
         }
         return [kind for kind, provider in providers.items() if provider]
 
@@ -72,6 +74,7 @@ def _register(name: str, module: object) -> Plugin:
             call.handrail_back_end,
             call.handrail_reader,
             call.handrail_notifier,
+            call.handrail_cards,
         )
     ]
     if not any(offered) or not all(isinstance(each, Provider | None) for each in offered):

@@ -15,6 +15,7 @@ from handrail.dialogue.questions import Reader, ReaderError
 from handrail.sending.environment import MissingSecret
 from handrail.sending.smtp import MailServer
 from handrail.service.alerts import CALLS_FOR_STAFF, Notifier
+from handrail.service.cards import STOCK_CARDS
 from handrail.service.combining import combine
 from handrail.service.hooks import Provider, Setup, SetupError
 from handrail.service.problems import DefinitionError, Problem
@@ -29,6 +30,7 @@ class StoreBuilder:
         self.warnings: list[Problem] = []
         self.settings = read_settings(file, self.problems)
         self.back_ends: list[object] = []
+        self._cards = dict(STOCK_CARDS)
         self._readers: dict[str, Reader] = {}
         self._wraps: dict[str, bool] = {}
         # Once a plugin is missing, what would have rested on it goes unchecked: it could only
@@ -124,11 +126,13 @@ class StoreBuilder:
         for name, table in self.settings.plugins.items():
             with self._noting_problems(f"plugins.{name}") as place:
                 plugin = load_plugin(name, place)
+                if cards := plugin.cards:
+                    self._cards.update(cards.build(self._setup(cards, table, place)))
                 if provider := plugin.back_end:
                     self.back_ends.append(provider.build(self._setup(provider, table, place)))
-                elif plugin.notifier and not plugin.service:
+                elif plugin.notifier and not (plugin.service or cards):
                     raise SetupError(f"It is a notifier. Name it as [alerts.{name}].")
-                elif not plugin.service:
+                elif not (plugin.service or cards):
                     raise SetupError(f'It is a reader. Choose it with reader = "{name}".')
                 plugins.append(plugin)
         return plugins
@@ -166,6 +170,7 @@ class StoreBuilder:
             folder=self.file.parent,
             data=data,
             back_ends=self.back_ends,
+            cards=self._cards,
             gates=self.settings.gates,
         )
 

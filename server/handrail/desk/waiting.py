@@ -3,7 +3,6 @@
 import logging
 from collections.abc import Callable, Sequence
 from datetime import datetime, timedelta
-from typing import Literal
 
 from sqlalchemy import delete
 from sqlmodel import Session
@@ -11,7 +10,7 @@ from sqlmodel import Session
 from handrail.desk import alerts
 from handrail.desk.catch_up_mail import catch_up_mail
 from handrail.desk.customer_view import shown
-from handrail.desk.expectations import Expectation, expect
+from handrail.desk.expectations import Expectation, expect, tell_of_the_wait
 from handrail.desk.journal import Decision
 from handrail.desk.owed import Owed, owed_by
 from handrail.desk.parts import Core, Part
@@ -125,7 +124,7 @@ class Waiting(Part):
         expected = self.expectation(store)
         nobody = state.view.status == "waiting" and not expected.online
         if not owed.told and (nobody or at >= late):
-            asked = _ask(store, owed, expected, "nobody-there" if nobody else "no-answer")
+            asked = tell_of_the_wait(store, owed.address, expected, nobody_there=nobody)
             if not await self._add(store, state.conversation, state.view.seq, Decision([asked])):
                 return at
         if at < late:
@@ -171,17 +170,3 @@ class Waiting(Part):
 def _asked_last(entries: Sequence[Entry]) -> bool:
     events = [each.event for each in entries if isinstance(each.event, EmailAsked | EmailLeft)]
     return isinstance(events[-1], EmailAsked)
-
-
-def _ask(
-    store: Store, owed: Owed, expected: Expectation, why: Literal["nobody-there", "no-answer"]
-) -> EmailAsked:
-    if expected.opens:
-        truth = store.line("wait.closed", when=expected.opens)
-    else:
-        truth = store.line("wait.away" if why == "nobody-there" else "wait.no-answer")
-    if not store.can_mail:
-        return EmailAsked(why=why, text=f"{truth} {store.line('wait.no-mail')}")
-    offer = store.line("wait.have-email" if owed.address else "wait.ask-email", email=owed.address)
-    label, submit = store.line("email.label"), store.line("email.submit")
-    return EmailAsked(why=why, text=f"{truth} {offer}", label=label, submit=submit)

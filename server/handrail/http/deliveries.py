@@ -1,5 +1,7 @@
 """What the outbox has sent, and what has failed."""
 
+from typing import Any
+
 from sqlmodel import Session
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
@@ -15,6 +17,7 @@ from handrail.storage import deliveries
 from handrail.storage.deliveries import Delivery
 
 SHOWN = 100
+MAIL_SHOWN = 5
 OUTCOME_SECONDS = 3
 """How long a retry or a test is waited for, so that the page can usually say how it went."""
 
@@ -55,12 +58,16 @@ async def _page(
 ) -> Response:
     desk = desk_of(request)
 
-    def read(session: Session) -> dict[str, object]:
+    def read(session: Session) -> dict[str, Any]:
         lists = {
             status: deliveries.latest(session, list(desk.stores), status, SHOWN)
             for status in ("failed", "pending", "sent")
         }
-        return {**lists, "tried": session.get(Delivery, request.query_params.get("tried", ""))}
+        kept = [
+            mail for id in desk.stores for mail in deliveries.kept_mail(session, id, MAIL_SHOWN)
+        ]
+        tried = session.get(Delivery, request.query_params.get("tried", ""))
+        return {**lists, "kept": kept, "tried": tried}
 
     return page(
         request,

@@ -10,6 +10,7 @@ import pluggy
 from pydantic import BaseModel
 
 from handrail.service.alerts import Notifier
+from handrail.service.cards import STOCK_CARDS, Cards
 from handrail.service.gates import Gates
 from handrail.service.services import Service
 
@@ -47,6 +48,7 @@ class Setup(Generic[Settings]):
     data: Path | None
     """A folder for this store's files. None in a rehearsal, which stores nothing."""
     back_ends: Sequence[object] = ()
+    cards: Cards = field(default_factory=lambda: STOCK_CARDS)
     gates: Gates = field(default_factory=Gates)
     build_reader: Callable[[str], Any] = _no_readers
     """Gives another reader by name, set up by its own table. The caller prepares it."""
@@ -82,6 +84,11 @@ def handrail_service() -> Provider[Service]:  # type: ignore[empty-body]
 @hookspec
 def handrail_back_end() -> Provider[object]:  # type: ignore[empty-body]
     """Offer an object that supplies one or more of the shop protocols."""
+
+
+@hookspec
+def handrail_cards() -> Provider[Cards]:  # type: ignore[empty-body]
+    """Offer kinds of card, by name, for any of the store's services to fill."""
 
 
 @hookspec

@@ -13,6 +13,7 @@ WAITING_LINES = {
         "Your chat is in the queue, and we'll answer as soon as someone is back."
     ),
     "wait.no-answer": "Sorry, nobody has been able to answer yet. I've reminded the team.",
+    "wait.usual": "We usually reply {{ usual_reply }}.",
     "wait.ask-email": "Leave your email address and we'll send you our reply, so you needn't wait.",
     "wait.have-email": (
         "You needn't wait: we'll send our reply to {{ email }}, or to another address if you like."

@@ -17,14 +17,14 @@ class Delivery(Row, table=True):
     id: str = Field(default_factory=lambda: f"msg_{uuid4().hex}", primary_key=True)
     store: str
     destination: str
-    conversation: str | None = Field(None, index=True)
+    conversation: str | None = Field(default=None, index=True)
     type: str
     body: str = Field(sa_type=Text)
-    mailbox: str | None = Field(None, index=True)
+    mailbox: str | None = Field(default=None, index=True)
     """Of a mail to a customer, whose daily limit it counts against."""
     created: datetime
     status: str = "pending"
-    due: datetime | None = Field(None, index=True)
+    due: datetime | None = Field(default=None, index=True)
     """When to try it. While someone is sending it, when their lease runs out."""
     lease: str | None = None
     attempts: int = 0

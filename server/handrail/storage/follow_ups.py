@@ -19,12 +19,12 @@ class FollowUp(Row, table=True):
 
     conversation: str = Field(primary_key=True)
     store: str
-    due: datetime | None = Field(None, index=True)
+    due: datetime | None = Field(default=None, index=True)
     seq: int = Field(sa_type=BigInteger)
     """The latest event that called for a look."""
-    seen: int = Field(0, sa_type=BigInteger)
+    seen: int = Field(default=0, sa_type=BigInteger)
     """The latest event that the customer has had on their screen."""
-    reminded: int = Field(0, sa_type=BigInteger)
+    reminded: int = Field(default=0, sa_type=BigInteger)
     """The event that began the latest wait of which staff were reminded."""
 
 

@@ -11,4 +11,5 @@ from handrail.desk.hours.week import Shift, read_week
 class HoursSettings(BaseModel):
     open: Annotated[tuple[Shift, ...], PlainValidator(read_week)] = read_week("24/7")
     holidays: Annotated[tuple[Holiday, ...], PlainValidator(read_holidays)] = ()
+    usual_reply: str = Field("", examples=["within an hour"])
     answer_minutes: float = Field(2, gt=0, le=24 * 60, examples=[2])

@@ -20,7 +20,7 @@ def next_open(
             continue
         midnight = datetime.combine(day, time(), zone)
         for shift in (shift for shift in week if shift.weekday == day.weekday()):
-            # Added on the wall clock and compared in UTC, which keeps both right when clocks change.
+            # Added on the wall clock and compared in UTC, to stay right when clocks change.
             start, end = (
                 (midnight + timedelta(minutes=minutes)).astimezone(UTC)
                 for minutes in (shift.start, shift.end)

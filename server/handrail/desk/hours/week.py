@@ -37,11 +37,9 @@ Span = tuple[int, int]
 def read_week(typed: object) -> tuple[Shift, ...]:
     """From one text or a list of them. Raises `ValueError` with what to change."""
     texts = typed if isinstance(typed, list | tuple) else [typed]
-    if not all(isinstance(text, str) for text in texts):
-        raise ValueError(EXAMPLE)
     shifts: set[Shift] = set()
     closed: set[int] = set()
-    for line in (line for text in texts for line in text.lower().splitlines()):
+    for line in (line for text in texts for line in str(text).lower().splitlines()):
         for days, spans in _pairs(line):
             shifts |= {Shift(day, *span) for day in days for span in spans if span}
             closed |= set(days) if None in spans else set()
