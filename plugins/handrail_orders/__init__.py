@@ -2,13 +2,14 @@
 
 import re
 import tomllib
+from collections.abc import Callable, Mapping
 from importlib.resources import files
 from typing import Self
 
 from pydantic import BaseModel, Field, model_validator
 
-from handrail import Orders, Provider, Service, Setup, Shipping, Slot, hookimpl
-from handrail_orders import look_up, shipping, tracking
+from handrail import Card, Orders, Provider, Service, Setup, Shipping, Slot, hookimpl
+from handrail_orders import cards, look_up, shipping, tracking
 
 EXAMPLES = tomllib.loads((files(__name__) / "examples.toml").read_text("utf-8"))
 
@@ -34,14 +35,19 @@ def build(setup: Setup[Settings]) -> Service:
         why="The order number lets me find the right order.",
     )
     return Service(
-        intents=[tracking.intent(EXAMPLES), shipping.intent(EXAMPLES)],
+        intents=[tracking.intent(EXAMPLES, setup.cards["tracking"]), shipping.intent(EXAMPLES)],
         slots=[order_id, look_up.EMAIL, look_up.AMOUNT, shipping.speed_slot(EXAMPLES)],
         tools=[
-            look_up.tool(orders, setup.today, setup.locale),
+            look_up.tool(orders, setup.today, setup.cards["order"]),
             shipping.tool(orders, setup.back_end(Shipping)),
         ],
         lines=look_up.LINES | tracking.LINES | shipping.LINES,
     )
+
+
+@hookimpl
+def handrail_cards() -> Provider[Mapping[str, Callable[..., Card]]]:
+    return Provider(cards.build, settings=Settings)
 
 
 @hookimpl

@@ -23,14 +23,14 @@ ORDER_FACTS = (
     "state",
     "current_speed",
     "tracking",
+    "tracking_link",
     "shipped_on",
     "delivered_on",
     "days_since_delivery",
 )
-BADGES = {"unshipped": "Not shipped yet", "shipped": "Shipped", "delivered": "Delivered"}
 
 
-def tool(orders: Orders, today: Callable[[], date], locale: str) -> Tool:
+def tool(orders: Orders, today: Callable[[], date], order_card: Callable[[Order], Card]) -> Tool:
     async def look_up(call: Call) -> Result:
         order = await orders.find_order(call["order_id"], call["email"])
         if order is None:
@@ -51,12 +51,13 @@ def tool(orders: Orders, today: Callable[[], date], locale: str) -> Tool:
                 "state": order.state,
                 "current_speed": order.speed,
                 "tracking": order.tracking,
+                "tracking_link": order.tracking_link,
                 "shipped_on": order.shipped_on,
                 "delivered_on": delivered_on,
                 "days_since_delivery": (today() - delivered_on).days if delivered_on else None,
             },
             note=f"Order {order.number} is {order.state}.",
-            card=_card(order, locale),
+            card=order_card(order),
         )
 
     return Tool(
@@ -66,11 +67,3 @@ def tool(orders: Orders, today: Callable[[], date], locale: str) -> Tool:
         needs=["order_id", "email"],
         gives=["items", "amount", "returned", *ORDER_FACTS],
     )
-
-
-def _card(order: Order, locale: str) -> Card:
-    rows = [
-        (item.name, item.price.format(locale) + (" (returned)" if item.returned else ""))
-        for item in order.items
-    ]
-    return Card(title=f"Order {order.number}", badge=BADGES[order.state], rows=tuple(rows))

@@ -1,8 +1,9 @@
 """The `track` intent."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
 
-from handrail import Choose, Intent, Rule, Say, Use
+from handrail import Card, Choose, Intent, Rule, Say, Use
 
 LINES = {
     "track.unshipped": "Your order hasn't shipped yet. It will go by {{ current_speed }} shipping.",
@@ -17,12 +18,23 @@ LINES = {
 }
 
 
-def intent(examples: Mapping[str, Sequence[str]]) -> Intent:
+def intent(examples: Mapping[str, Sequence[str]], tracking_card: Callable[..., Card]) -> Intent:
+    def steps(known: Mapping[str, Any]) -> Card:
+        return tracking_card(
+            known["state"],
+            shipped_on=known["shipped_on"],
+            delivered_on=known["delivered_on"],
+            tracking=known["tracking"],
+            link=known["tracking_link"],
+        )
+
     say_the_state = Choose(
         [
-            Rule(Say("track.unshipped"), when=lambda known: known["state"] == "unshipped"),
-            Rule(Say("track.shipped"), when=lambda known: known["state"] == "shipped"),
-            Rule(Say("track.delivered")),
+            Rule(
+                Say("track.unshipped", card=steps), when=lambda known: known["state"] == "unshipped"
+            ),
+            Rule(Say("track.shipped", card=steps), when=lambda known: known["state"] == "shipped"),
+            Rule(Say("track.delivered", card=steps)),
         ]
     )
     return Intent(

@@ -8,7 +8,7 @@ from handrail.cli import main
 def test_it_lists_what_each_plugin_offers():
     result = CliRunner().invoke(main, ["plugins"])
     assert result.exit_code == 0
-    for name, offers in [("orders", "service"), ("sandbox", "back end"), ("local", "reader")]:
+    for name, offers in [("refunds", "service"), ("sandbox", "back end"), ("local", "reader")]:
         assert re.search(rf"^{name} +{offers} +handrail \S+ +\w", result.stdout, re.MULTILINE)
 
 

@@ -156,7 +156,10 @@ class StoreBuilder:
         return services
 
     def _setup(self, provider: Provider[Any], table: dict[str, Any], place: str) -> Setup[Any]:
-        settings = parse_table(provider.settings, table, f"{place}.", self.problems)
+        found: list[Problem] = []
+        settings = parse_table(provider.settings, table, f"{place}.", found)
+        # A plugin with several hooks has its table read for each.
+        self.problems += [problem for problem in found if problem not in self.problems]
         # A store with a problem is built on stand-in settings, which must leave nothing behind.
         data = None if self.problems else self.data
         if data:
@@ -170,7 +173,7 @@ class StoreBuilder:
             folder=self.file.parent,
             data=data,
             back_ends=self.back_ends,
-            cards=self._cards,
+            cards=dict(self._cards),
             gates=self.settings.gates,
         )
 
