@@ -10,7 +10,7 @@ def test_a_sound_store_is_summed_up():
     result = CliRunner().invoke(main, ["check", "outdoor"])
     assert (result.exit_code, result.stderr) == (0, "")
     assert "no problems found" in result.stdout
-    assert "Changes   refund, store-credit, change-speed" in result.stdout
+    assert "Changes   refund, store-credit, partial-refund" in result.stdout
 
 
 def test_problems_of_every_level_are_reported_in_one_run(outdoor_copy):

@@ -10,14 +10,15 @@ from handrail.service.money import Money
 
 # Both ways of writing decimals are understood everywhere, beside the store's own.
 CONVENTIONS = ("en", "de")
+_SPACED_THOUSANDS = re.compile(r"(?<=\d)[\s'\u2019](?=\d{3}\b)")
 
 
 def read_amount(typed: str, currency: str, locale: str) -> Money:
     """Raises `ValueError`, with a message for the one who typed it."""
     example = Money(Decimal("12.5"), currency)
-    digits = _without_currency(typed.strip(), currency, locale)
+    digits = _SPACED_THOUSANDS.sub("", _without_currency(typed.strip(), currency, locale))
     places = numbers.get_currency_precision(currency)
-    readings = _readings(digits, locale) if re.fullmatch(r"[\d.,\s\u2019]{1,20}", digits) else set()
+    readings = _readings(digits, locale) if re.fullmatch(r"[\d.,]{1,20}", digits) else set()
     if not readings:
         raise ValueError(f"Type an amount in {currency}, such as {example}.")
     if len(readings) > 1 and places == 0:
@@ -37,8 +38,9 @@ def read_amount(typed: str, currency: str, locale: str) -> Money:
 
 def _without_currency(typed: str, currency: str, locale: str) -> str:
     symbol = numbers.get_currency_symbol(currency, locale)
+    signs = re.findall(r"[^\w\s.]", symbol)  # The $ of CA$.
     names = (numbers.get_currency_name(currency, count, locale).split()[-1] for count in (1, 2))
-    mark = "|".join(map(re.escape, (currency, symbol, *names)))
+    mark = "|".join(map(re.escape, (currency, symbol, *signs, *names)))
     return re.sub(rf"^({mark})\s*|\s*({mark})$", "", typed, flags=re.IGNORECASE)
 
 
