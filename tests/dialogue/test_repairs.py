@@ -142,6 +142,11 @@ async def test_anything_else(reply, action):
     assert (await chat_after("where is it", BOOTS, reply)).last.action == action
 
 
+async def test_that_is_all_for_now_is_no_request_to_wait():
+    script = {"all for now": {"move": "wait", "more": "done"}}
+    assert (await chat_after("where is it", BOOTS, *script, script=script)).last.action == "done"
+
+
 async def test_thanks_for_a_refund_is_no_new_request_for_one():
     script = {"thanks for the refund": {"intent": "refund", "more": "done"}}
     chat = await chat_after("it came broken", BOOTS, "yes", *script, script=script)

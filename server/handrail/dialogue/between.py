@@ -28,7 +28,7 @@ def hear_between_requests(turn: Turn, reply: Reply) -> None:
         topics.take_up(turn, mentions)
     elif had_guessed:
         topics.move_on(turn)
-    elif move == "wait":
+    elif move == "wait" and reply.picked("more") != "done":
         turn.say("take-your-time")
     elif asked and asked.action == "wrap-up":
         _hear_wrap_up(turn, reply, asked)

@@ -10,7 +10,7 @@ from handrail.dialogue.readings import Reading
 from handrail.dialogue.stock import intent_question
 from handrail.dialogue.turn import Turn
 
-WORTH_A_GUESS = 0.5
+WORTH_A_GUESS = 0.4
 """The confidence at which a clause that is under the gate is asked about, and not ignored."""
 
 
