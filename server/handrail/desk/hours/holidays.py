@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import date, datetime, time
 
 from dateutil import parser
 
@@ -32,7 +32,7 @@ def read_holidays(typed: object) -> tuple[Holiday, ...]:
 
 def _holiday(text: str) -> Holiday:
     ends = re.split(
-        r"\s+(?:to|through|until|-)\s+|\s*[\u2013\u2014]\s*", text, maxsplit=1, flags=re.I
+        r"\s+(?:to|through|until|-)\s+|\s*(?:[\u2013\u2014]|\.\.)\s*", text, maxsplit=1, flags=re.I
     )
     (first, yearly), (last, last_yearly) = _day(ends[0]), _day(ends[-1])
     if yearly != last_yearly:
@@ -45,14 +45,15 @@ def _holiday(text: str) -> Holiday:
 def _day(text: str) -> tuple[date, bool]:
     """The date, and whether it came without a year."""
     try:
-        one, other = (parser.parse(text, default=each).date() for each in _STAND_INS)
-        day_first = parser.parse(text, default=_STAND_INS[0], dayfirst=True).date()
+        one, other = (parser.parse(text, default=each, ignoretz=True) for each in _STAND_INS)
+        day_first = parser.parse(text, default=_STAND_INS[0], ignoretz=True, dayfirst=True)
     except (ValueError, OverflowError):
         raise ValueError(f"{text!r} is not a date. {EXAMPLE}") from None
     yearly = one.year != other.year
     # "Dec 24-26" would otherwise pass for one day in 2026.
-    if (one.month, one.day) != (other.month, other.day) or not (yearly or str(one.year) in text):
+    whole = (one.month, one.day) == (other.month, other.day) and one.time() == time()
+    if not (whole and (yearly or str(one.year) in text)):
         raise ValueError(f"{text!r} is not one whole date. {EXAMPLE}")
     if day_first != one and not text.startswith(str(one.year)):
         raise ValueError(f"{text!r} could be day first or month first. Spell out the month")
-    return one, yearly
+    return one.date(), yearly

@@ -2,21 +2,24 @@
 
 import re
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, pairwise
 
 DAY = 24 * 60
 NOON = DAY // 2
+EARLY = 7 * 60
 DAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 EXAMPLE = 'Write days and then times, such as "Mon-Fri 9am-5pm"'
 
 _TO = r"\s*(?:[-\u2010-\u2015]|to|through|thru|until|till)\s*"
 _DAY = r"(?:mo|tu|we|th|fr|sa|su)[a-z]*\.?"
-_TIME = r"(?:(?:12\s*)?(?:noon|midday|midnight)|\d{1,2}(?:[:.h]?\d\d|h)?(?:\s*[ap]\.?m\b\.?)?)"
+_TIME = r"(?:(?:12\s*)?(?:noon|midday|midnight)|\d{1,2}(?:[:.h]?\d\d|h)?(?:\s*[ap](?:\.?m)?\b\.?)?)"
+_SETS = {"weekday": range(5), "m-f": range(5), "weekend": range(5, 7)}
+_CLOSED_FIRST = re.compile(r"[,;.]\s*closed\s+(?=[a-z])|\bexcept\s+")
 _PIECE = re.compile(
     r"(?P<always>24/7)"
     r"|(?P<all_day>all day|24 ?(?:hours|hrs))"
     r"|(?P<closed>closed)"
-    r"|(?P<set>daily|every ?day|weekdays?|weekends?)"
+    r"|(?P<set>daily|every ?day|weekdays?|weekends?|m-f)"
     rf"|(?P<start>{_TIME}){_TO}(?P<end>{_TIME})"
     rf"|(?P<first>{_DAY})(?:{_TO}(?P<last>{_DAY}))?"
     r"|(?P<filler>[\s,;:&/.]+|(?:and|from|on|open)\b)"
@@ -39,12 +42,15 @@ def read_week(typed: object) -> tuple[Shift, ...]:
     texts = typed if isinstance(typed, list | tuple) else [typed]
     shifts: set[Shift] = set()
     closed: set[int] = set()
-    for line in (line for text in texts for line in str(text).lower().splitlines()):
+    for line in _CLOSED_FIRST.sub("\nclosed ", "\n".join(map(str, texts)).lower()).splitlines():
         for days, spans in _pairs(line):
             shifts |= {Shift(day, *span) for day in days for span in spans if span}
             closed |= set(days) if None in spans else set()
     if not (week := sorted(shift for shift in shifts if shift.weekday not in closed)):
         raise ValueError("It never opens. Give some hours, or leave `open` out to have none")
+    for one, other in pairwise(week):
+        if one.weekday == other.weekday and other.start < one.end:
+            raise ValueError(f"{DAYS[one.weekday].title()} has hours that overlap. Give it one set")
     return tuple(week)
 
 
@@ -76,7 +82,7 @@ def _pieces(line: str) -> list[int | Span | None]:
         elif found["all_day"] or found["closed"]:
             pieces.append((0, DAY) if found["all_day"] else None)
         elif name := found["set"]:
-            pieces += {"weekday": range(5), "weekend": range(5, 7)}.get(name[:7], range(7))
+            pieces += _SETS.get(name[:7], range(7))
         elif found["start"]:
             before = pieces[-1] if pieces else None
             after = before[1] if isinstance(before, tuple) else None
@@ -97,15 +103,17 @@ def _weekday(word: str) -> int:
 def _span(start: str, end: str, after: int | None) -> Span:
     """`after` is when an earlier span of the same day ended."""
     starts, ends = _readings(start), _readings(end)
-    if after is not None and starts[0] < after <= starts[-1]:
-        starts = starts[-1:]
-    if len(starts) > 1 and len(ends) > 1:
-        # "9 to 5" is by day, but "1 to 5" and "6 to 11" could be at either end of it.
-        if 0 < starts[0] < 7 * 60:
-            raise ValueError(f"{start}-{end} could be morning or evening. Add am or pm")
-        starts = [starts[0] if starts[0] >= 60 else starts[1]]
-    elif len(starts) > 1 and not re.search("[a-z]{2}|[ap]\\.", end):
-        starts = [starts[0] if starts[0] >= 60 else starts[1]]  # A 24-hour clock, as in 9-17.
+    if len(starts) > 1:
+        morning, evening = starts
+        half_given = len(ends) == 1 and re.search("[apmn]", end)
+        if morning < 60 or (morning < EARLY and after and morning < after <= evening):
+            starts = [evening]
+        elif not half_given:
+            starts = [morning]
+        # "9 to 5" is by day, but "6 to 11" and "8 to 10pm" could start at either end of it.
+        early = len(ends) > 1 and starts[0] < EARLY
+        if early or (half_given and morning >= EARLY and evening < (ends[0] or DAY)):
+            raise ValueError(f"{start}-{end} could be morning or evening. Add am or pm to both")
     spans = [(s, s + ((e - s) % DAY or DAY)) for s in starts for e in ends]
     opens, closes = min(spans, key=lambda span: span[1] - span[0])
     if closes - opens == DAY and opens:
@@ -119,7 +127,7 @@ def _readings(time: str) -> list[int]:
         return [0]
     if "noon" in time or "midday" in time:
         return [NOON]
-    found = re.match(r"(\d{1,2}?)[:.h]?(\d\d)?(?!\d)\s*(?:([ap])\.?m)?", time)
+    found = re.match(r"(\d{1,2}?)[:.h]?(\d\d)?(?!\d)\s*([ap])?", time)
     assert found
     hour, minute, half = int(found[1]), int(found[2] or 0), found[3]
     if minute > 59 or hour * 60 + minute > DAY or (half and not 1 <= hour <= 12):
