@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import AsyncGenerator, Mapping
 
 from handrail.desk.journal import Decision, Journal
+from handrail.desk.masking import masked
 from handrail.desk.refusals import Refused
 from handrail.desk.stores import Store
 from handrail.dialogue.agent import opening
@@ -24,7 +25,7 @@ def conversation_id(store_id: str, token: str) -> str:
 
 
 def check_message(text: str, client_id: str) -> str:
-    """The text as it will be stored. Raises `Refused`."""
+    """The text, tidied. Raises `Refused`. The journal masks card numbers as it appends."""
     text = text.replace("\r\n", "\n").strip()
     if not text:
         raise Refused("The message is empty.")
@@ -46,6 +47,7 @@ def _check_text(text: str) -> None:
 class Conversations:
     def __init__(self, db: Database, journal: Journal, stores: Mapping[str, Store]) -> None:
         self._db, self._journal, self._stores = db, journal, stores
+        journal.mask = lambda store, event: masked(event, stores.get(store))
 
     async def receive(
         self,

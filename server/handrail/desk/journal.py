@@ -40,6 +40,7 @@ class Journal:
         self.feed = Feed()
         self.on_work_owed: Callable[[str], None] = lambda conversation: None
         self.followers: list[Follower] = []
+        self.mask: Callable[[str, Event], Event] = lambda store, event: event
         self._db, self._holder, self._views_kept = db, holder, views_kept
         self._states: OrderedDict[str, State] = OrderedDict()
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
@@ -126,7 +127,7 @@ class Journal:
     async def _commit(self, before: State, store: str, decision: Decision) -> State:
         conversation, at = before.conversation, now()
         numbered = enumerate(decision.events, before.view.seq + 1)
-        entries = [log.Entry(seq, at, event) for seq, event in numbered]
+        entries = [log.Entry(seq, at, self.mask(store, event)) for seq, event in numbered]
         state = before.after(store, entries)
         call = state.view.open_call
         # A running call's lease stays with whoever is running it.

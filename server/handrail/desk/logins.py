@@ -1,14 +1,15 @@
 """Logins: rows that can be revoked. The browser holds a token, and the database only its hash."""
 
-import hashlib
 import secrets
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
 from sqlmodel import Session, col, delete, select
 
+from handrail.desk import throttle
 from handrail.desk.refusals import Refused
-from handrail.desk.staff import authenticate
+from handrail.desk.staff import authenticate, normal_email, set_password
+from handrail.desk.throttle import Caller, digest
 from handrail.storage.database import Database
 from handrail.storage.tables import Login, Staff
 
@@ -22,22 +23,27 @@ class SignedIn:
     csrf: str
 
 
-async def sign_in(db: Database, email: str, password: str) -> str:
+async def sign_in(db: Database, email: str, password: str, caller: Caller | None = None) -> str:
     """Start a login and give its token."""
-    staff = await authenticate(db, email, password)
-    if staff is None:
+    caller = caller or Caller()
+    if (staff := await _try_password(db, email, password, caller)) is None:
         raise Refused(NO_MATCH)
+    return await start_login(db, staff, caller)
+
+
+async def start_login(db: Database, staff: Staff, caller: Caller) -> str:
     token, now = secrets.token_urlsafe(), datetime.now(UTC)
 
     def start(session: Session) -> None:
-        # The password may have been changed while it was being verified.
+        # The account may have been changed while the password was being verified.
         current = session.get(Staff, staff.id, with_for_update=True)
-        if current is None or current.password_hash != staff.password_hash:
+        if current is None or current.disabled or current.password_hash != staff.password_hash:
             raise Refused(NO_MATCH)
+        throttle.know_browser(session, staff.email, caller)
         session.exec(delete(Login).where(col(Login.expires) <= now))
         session.add(
             Login(
-                token_hash=_hash(token),
+                token_hash=digest(token),
                 staff_id=staff.id,
                 csrf=secrets.token_urlsafe(),
                 created=now,
@@ -54,16 +60,27 @@ async def signed_in(db: Database, token: str) -> SignedIn | None:
     query = (
         select(Staff, Login.csrf)
         .join(Login)
-        .where(Login.token_hash == _hash(token), Login.expires > datetime.now(UTC))
+        .where(Login.token_hash == digest(token), Login.expires > datetime.now(UTC))
     )
     found = await db.read(lambda session: session.exec(query).first())
     return SignedIn(*found) if found else None
 
 
 async def sign_out(db: Database, token: str) -> None:
-    revoke = delete(Login).where(col(Login.token_hash) == _hash(token))
+    revoke = delete(Login).where(col(Login.token_hash) == digest(token))
     await db.write(lambda session: session.exec(revoke))
 
 
-def _hash(token: str) -> str:
-    return hashlib.sha256(token.encode()).hexdigest()
+async def change_password(db: Database, staff: Staff, token: str, old: str, new: str) -> None:
+    """End the account's other logins, and keep the one with this token."""
+    if await _try_password(db, staff.email, old, Caller(address=digest(token))) is None:
+        raise Refused("That is not your current password.")
+    await set_password(db, staff.email, new, by=staff, keep_login=digest(token))
+
+
+async def _try_password(db: Database, email: str, password: str, caller: Caller) -> Staff | None:
+    email = normal_email(email)
+    source = await db.write(lambda session: throttle.count_try(session, email, caller))
+    if staff := await authenticate(db, email, password):
+        await db.write(lambda session: throttle.forgive(session, email, source))
+    return staff

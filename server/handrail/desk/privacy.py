@@ -1,11 +1,156 @@
-"""Exports and erases a customer's data."""
+"""Exports and erases a customer's data, on request or when a store's retention period is up."""
 
-from collections.abc import Sequence
+import logging
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
+from datetime import datetime, timedelta
+from functools import partial
 
+from sqlmodel import Session
+
+from handrail.desk import exports, holdings
+from handrail.desk.blanking import blanked
+from handrail.desk.holdings import Holding
+from handrail.desk.journal import NO_SUCH_CONVERSATION, Decision
 from handrail.desk.parts import Core, Part
+from handrail.desk.refusals import Refused
+from handrail.desk.staff import checked_email
+from handrail.desk.trail import Actor, record
+from handrail.dialogue.desk_events.erasure import Erased
+from handrail.dialogue.view import View
+from handrail.storage import erasures, log
+from handrail.storage.database import StorageError
+from handrail.storage.tables import now
+
+logger = logging.getLogger(__name__)
+RETENTION: Actor = "Retention period"
+LOOK_FOR_EXPIRED = timedelta(hours=1)
+SCRUB_OVERDUE = timedelta(minutes=1)
+UNSETTLED = (
+    "A tool is running in conversation {}, or the outcome of a change there is not known yet. "
+    "Wait for it or resolve the conversation, then try again."
+)
 
 
 class Privacy(Part):
     def __init__(self, core: Core, keepers: Sequence[Part]) -> None:
         super().__init__(core)
         self.keepers = keepers
+        self.clock = now
+        self._noticed: int | None = None
+        self._next_look = self._next_scrub = now()
+
+    async def of_customer(self, email: str) -> list[Holding]:
+        return await self.core.db.read(partial(holdings.of_customer, email=checked_email(email)))
+
+    async def of_conversations(self, conversations: Collection[str]) -> list[Holding]:
+        def find(session: Session) -> list[Holding | None]:
+            return [holdings.of_conversation(session, x) for x in dict.fromkeys(conversations)]
+
+        if not conversations:
+            raise Refused("Choose at least one conversation.")
+        if None in (found := await self.core.db.read(find)):
+            raise Refused(NO_SUCH_CONVERSATION)
+        return list(filter(None, found))
+
+    async def export(self, conversations: Collection[str], by: Actor) -> bytes:
+        """A ZIP file that is fit to pass on to the customer."""
+        found, stores = await self.of_conversations(conversations), self.core.stores
+        if absent := sorted({each.row.store for each in found} - set(stores)):
+            raise Refused(f"The store {absent[0]} is not loaded, so its chats cannot be exported.")
+        archive = await self.core.db.read(lambda session: exports.archive(session, found, stores))
+
+        def note(session: Session) -> None:
+            for each in found:
+                where = {"store": each.row.store, "conversation": each.row.id}
+                record(session, by, "privacy", "Exported a conversation", **where)
+
+        await self.core.db.write(note)
+        return archive
+
+    async def erase_now(self, conversations: Collection[str], by: Actor) -> bool:
+        """Erase them, and say whether the database's files are clear of them already."""
+        found = await self.of_conversations(conversations)
+        for each in found:
+            view = await self.core.conversations.view(each.row.id)
+            self._check_no_call(each.row.store, each.row.id, view)
+            await self.core.db.read(partial(_check_no_claim, conversation=each.row.id))
+        for each in found:
+            await self._erase(each.row.store, each.row.id, by)
+        return await self._scrub()
+
+    async def erase_expired(self) -> None:
+        """The cut-off moves once a day, so that the file is rewritten no more often than that."""
+        at, erased = self.clock(), False
+        for store in self.core.stores.values():
+            if days := store.settings.privacy.keep_days:
+                cutoff = _midnight(at.astimezone(store.settings.time_zone)) - timedelta(days)
+                query = partial(erasures.expired, store=store.id, cutoff=cutoff)
+                ended: Mapping[str, int] = await self.core.db.read(query)
+                for conversation, seq in ended.items():
+                    with suppress(Refused):
+                        await self._erase(store.id, conversation, RETENTION, unless_past=seq)
+                        erased = True
+        if erased:
+            await self._scrub()
+
+    async def tick(self) -> None:
+        at, noticed = self.clock(), self._noticed
+        news = await self.core.db.read(lambda session: erasures.news(session, noticed))
+        self._noticed = max([noticed or 0, *(each.id for each in news)])
+        for each in news:
+            if each.id > (noticed or 0):
+                # Another process may have done it. Catching up tells this one's open pages.
+                await self.core.journal.current(each.conversation)
+        overdue = any(not each.scrubbed and each.at + SCRUB_OVERDUE <= at for each in news)
+        if overdue and at >= self._next_scrub:
+            self._next_scrub = at + 10 * SCRUB_OVERDUE
+            await self._scrub()
+        if at >= self._next_look:
+            self._next_look = at + LOOK_FOR_EXPIRED
+            await self.erase_expired()
+
+    async def _erase(
+        self, store: str, conversation: str, by: Actor, unless_past: int | None = None
+    ) -> None:
+        def blank(session: Session) -> None:
+            _check_no_claim(session, conversation)
+            log.rewrite(session, conversation, blanked)
+            for keeper in self.keepers:
+                keeper.erase(session, conversation)
+            erasures.add(session, conversation)
+            where = {"store": store, "conversation": conversation}
+            record(session, by, "privacy", "Erased a conversation", **where)
+
+        def decide(view: View) -> Decision:
+            if unless_past not in (None, view.seq):
+                raise Refused("The conversation has gone on.")
+            self._check_no_call(store, conversation, view)
+            return Decision([Erased(why="request" if unless_past is None else "retention")], blank)
+
+        await self.core.journal.append(conversation, decide)
+
+    def _check_no_call(self, store: str, conversation: str, view: View) -> None:
+        """Its receipt would bring personal data back into the log."""
+        if view.open_call and (store in self.core.stores or view.status != "resolved"):
+            raise Refused(UNSETTLED.format(conversation[:8]))
+
+    async def _scrub(self) -> bool:
+        db = self.core.db
+        try:
+            through = await db.read(erasures.latest)
+            await db.scrub()
+            await db.write(lambda session: erasures.mark_scrubbed(session, through))
+        except StorageError as error:
+            logger.warning("Erased data is still in the database's files, for now. %s", error)
+            return False
+        return True
+
+
+def _check_no_claim(session: Session, conversation: str) -> None:
+    if erasures.holds_a_claim(session, conversation):
+        raise Refused(UNSETTLED.format(conversation[:8]))
+
+
+def _midnight(at: datetime) -> datetime:
+    return at.replace(hour=0, minute=0, second=0, microsecond=0)

@@ -7,6 +7,7 @@ from datetime import datetime
 from typing import Self
 
 from handrail.dialogue import events as e
+from handrail.dialogue.desk_events.erasure import Erased
 from handrail.dialogue.fold import apply
 from handrail.dialogue.view import View
 from handrail.storage import rows
@@ -56,6 +57,6 @@ class State:
         self.view.seq = entry.seq
         if isinstance(entry.event, e.CallStarted):
             self.call_started = entry.at
-        elif isinstance(entry.event, e.HandedOff | e.Claimed | e.HandedBack):
+        elif isinstance(entry.event, e.HandedOff | e.Claimed | e.HandedBack | Erased):
             self.damaged_at = None
         rows.advance(self.row, entry, self.view)

@@ -1,6 +1,7 @@
 """The way in to the database. Nothing here blocks the event loop."""
 
 import asyncio
+import sqlite3
 from collections.abc import AsyncIterator, Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, contextmanager
@@ -11,7 +12,7 @@ from sqlalchemy import Connection, Engine
 from sqlalchemy.exc import DBAPIError, IntegrityError
 from sqlmodel import Session
 
-from handrail.storage.engines import sqlite_engine
+from handrail.storage.engines import scrub, sqlite_engine
 from handrail.storage.migrations import MigrationError, migrate
 from handrail.storage.writer import Writer
 
@@ -57,6 +58,13 @@ class Database:
         """
         with _reporting_outages():
             await self._writer.submit(change, item)
+
+    async def scrub(self) -> None:
+        """Rewrite the files without what was erased. Writes wait until it is done."""
+        try:
+            await self._writer.between_commits(lambda: scrub(self._engine))
+        except sqlite3.Error as error:
+            raise StorageError(f"The database failed: {error}") from error
 
     async def close(self) -> None:
         await self._writer.close()

@@ -1,6 +1,7 @@
 """All that is particular to one kind of database."""
 
 import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 from sqlalchemy import URL, Connection, Engine, Table, create_engine, event
@@ -31,8 +32,22 @@ def upsert(table: Table) -> sqlite.Insert:
     return sqlite.insert(table)
 
 
+def scrub(engine: Engine) -> None:
+    """Leave nothing that was deleted or overwritten in the file or its WAL. Raises `sqlite3.Error`.
+
+    `secure_delete` is not enough: it misses the copies left behind when rows move between pages.
+    """
+    with closing(engine.raw_connection()) as connection, closing(connection.cursor()) as cursor:
+        # A full-text index keeps deleted words until its segments are merged.
+        cursor.execute("INSERT INTO search_index (search_index) VALUES ('optimize')")
+        cursor.execute("VACUUM")
+        cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        if cursor.fetchall()[0][0]:
+            raise sqlite3.OperationalError("another program is still reading it")
+
+
 def _configure(connection: sqlite3.Connection, _: object) -> None:
-    for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON"):
+    for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON"):
         connection.execute(f"PRAGMA {pragma}").close()
 
 

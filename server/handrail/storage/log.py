@@ -1,15 +1,16 @@
 """Reads and extends conversations' logs."""
 
 import logging
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
 from pydantic import ValidationError
-from sqlalchemy import Connection, bindparam, insert, select
+from sqlalchemy import Connection, bindparam, insert, select, update
 from sqlalchemy.exc import IntegrityError
 from sqlmodel import Session
 
+from handrail.dialogue.desk_events.triage import Noted
 from handrail.dialogue.events import EVENT_JSON, CustomerSaid, Event, Flagged, StaffSaid
 from handrail.storage.tables import StoredEvent, table_of
 
@@ -51,6 +52,8 @@ def message_id(event: Event) -> str | None:
         return f"customer:{event.client_id}"
     if isinstance(event, StaffSaid):
         return f"staff:{event.staff}:{event.client_id}"
+    if isinstance(event, Noted):
+        return f"note:{event.staff}:{event.client_id}"
     return None
 
 
@@ -81,6 +84,20 @@ def read(session: Session, conversation: str, after: int = 0) -> Tail:
     found = session.connection().execute(_AFTER, where).all()
     entries = [_decode(conversation, seq, at, body) for _, seq, at, body in found]
     return Tail(found[0].store if found else "", entries)
+
+
+def rewrite(session: Session, conversation: str, change: Callable[[Event], Event]) -> None:
+    """Only for erasure. An event that cannot be read gives way to the flag that stands for it."""
+    for entry in read(session, conversation).entries:
+        event = change(entry.event)
+        stored = update(_events).filter_by(conversation=conversation, seq=entry.seq)
+        session.exec(stored.values(kind=event.kind, body=event.model_dump_json()))
+
+
+def conversations_holding(session: Session, text: str) -> list[str]:
+    """Reads the whole log, so it is for rare use."""
+    holding = _events.c.body.icontains(text, autoescape=True)
+    return list(session.scalars(select(_events.c.conversation).where(holding).distinct()))
 
 
 def has_message(session: Session, conversation: str, message: Event) -> bool:

@@ -36,6 +36,10 @@ class Writer:
             self._draining = asyncio.create_task(self._drain())
         return job.done
 
+    async def between_commits(self, work: Callable[[], None]) -> None:
+        """Writes queue up behind it, however long it takes, rather than time out on its lock."""
+        await asyncio.get_running_loop().run_in_executor(self._thread, work)
+
     async def close(self) -> None:
         if self._draining:
             await self._draining

@@ -1,7 +1,7 @@
 """How long conversations are kept."""
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 
 class PrivacySettings(BaseModel):
-    pass
+    keep_days: int | None = Field(None, ge=1, le=36_500, strict=True, examples=[365])

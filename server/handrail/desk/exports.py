@@ -1,0 +1,59 @@
+"""A customer's data as one ZIP file that they can read."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from io import BytesIO
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from sqlmodel import Session
+
+from handrail.desk.customer_view import shown, transcript_text
+from handrail.desk.holdings import Holding
+from handrail.desk.stores import Store
+from handrail.dialogue.desk_events.visitors import ContextSet, Rated
+from handrail.dialogue.desk_events.waiting import EmailLeft
+from handrail.storage.visits import Photo
+
+ABOUT = """\
+Your support chats
+
+There is a folder for each chat, named for the day that it began.
+
+  chat.txt     the chat as you saw it
+  details.txt  anything else that you, or the shop's pages, told us in that chat
+  photo-N.jpg  its photos, in order
+"""
+
+
+def archive(session: Session, holdings: Sequence[Holding], stores: Mapping[str, Store]) -> bytes:
+    with BytesIO() as buffer:
+        with ZipFile(buffer, "w", ZIP_DEFLATED) as zipped:
+            zipped.writestr("README.txt", ABOUT)
+            for holding in holdings:
+                row = holding.row
+                folder = f"{row.created:%Y-%m-%d}-{row.store}-{row.id[:8]}"
+                for name, content in _files(session, holding, stores[row.store]):
+                    zipped.writestr(f"{folder}/{name}", content)
+        return buffer.getvalue()
+
+
+def _files(session: Session, holding: Holding, store: Store) -> Iterator[tuple[str, str | bytes]]:
+    entries = holding.entries
+    yield "chat.txt", f"Your chat with {store.settings.name}\n\n{transcript_text(entries, store)}"
+    if details := "".join(f"{line}\n" for line in _details(holding)):
+        yield "details.txt", details
+    photos = [part.photo for part in shown((x.seq, x.event) for x in entries) if part.photo]
+    for number, photo in enumerate(photos, 1):
+        if stored := session.get(Photo, photo.id):
+            yield f"photo-{number}.jpg", stored.jpeg
+
+
+def _details(holding: Holding) -> Iterator[str]:
+    """Only what came from the customer's own browser, which the chat does not show again."""
+    for entry in holding.entries:
+        match entry.event:
+            case EmailLeft(email=email):
+                yield f"Address for replies: {email}"
+            case Rated(score=score, comment=comment):
+                yield f"Rating: {score} of 5. {comment}".strip()
+            case ContextSet(values=values):
+                yield from (f"From the shop's page, {name}: {x}" for name, x in values.items())
