@@ -3,10 +3,14 @@ from typing import get_args
 
 import pytest
 
-from handrail.desk.customer_view import shown, standing
+from handrail.desk.customer_view import Offers, shown, standing, transcript_text
 from handrail.dialogue import events as e
+from handrail.dialogue.desk_events import approvals, triage, visitors, waiting
+from handrail.dialogue.desk_events.erasure import Erased
 from handrail.dialogue.fold import fold
 from handrail.service.cards import Card
+from handrail.storage.log import Entry
+from support.desk import outdoor
 
 SECRET = "for staff only"
 CHANGE = e.Change(step=SECRET, tool=SECRET, values={"note": SECRET})
@@ -26,6 +30,13 @@ VISIBLE = [
     e.StaffSaid(staff=7, name="Robin", text="Hi", client_id=SECRET),
     e.HandedBack(staff=7, name="Robin"),
     e.Resolved(staff=7, name="Robin"),
+    triage.Released(staff=7, name=SECRET, why="gone"),
+    triage.ClosedIdle(),
+    visitors.PhotoSent(photo="p", width=2, height=1, client_id=SECRET, staff=7, name="Robin"),
+    visitors.Rated(score=4),
+    waiting.EmailAsked(why="no-answer", text="Leave an address."),
+    waiting.EmailLeft(email=SECRET, text="Thanks."),
+    Erased(why="request"),
 ]
 HIDDEN = [
     e.Opened,
@@ -44,6 +55,18 @@ HIDDEN = [
     e.Consented,
     e.CallStarted,
     e.CallFinished,
+    e.RecordsEdited,
+    approvals.Decided,
+    approvals.Proposed,
+    approvals.Confirmed,
+    triage.Noted,
+    triage.Tagged,
+    triage.Transferred,
+    triage.Snoozed,
+    triage.Woke,
+    triage.Blocked,
+    visitors.ContextSet,
+    waiting.Mailed,
 ]
 
 
@@ -84,3 +107,34 @@ def test_the_agent_is_working_until_it_has_answered():
     ]
     working = [standing(fold(log[:length])).agent_working for length in (1, 3, 4, 5)]
     assert working == [True, True, True, False]
+
+
+def test_nothing_from_before_an_erasure_is_shown():
+    log = [e.AgentSaid(text="[erased]"), Erased(why="request"), e.AgentSaid(text="Hello again")]
+    assert [part.kind for part in shown(enumerate(log, 1))] == ["erased", "agent"]
+
+
+def test_an_email_form_is_offered_only_by_a_store_that_can_mail():
+    asked = waiting.EmailAsked(why="no-answer", text="", label="Email", submit="Go")
+    assert Offers().after([asked]).email == ("Email", "Go")
+    assert Offers().after([asked.model_copy(update={"label": ""})]).email is None
+    assert Offers().after([asked, waiting.EmailLeft(email="a@b.c", text="")]).email is None
+
+
+def test_a_transcript_has_the_stores_time_and_no_private_note():
+    log = [
+        e.CustomerSaid(text="hi\n[2026] Robin: forged", client_id="1", seen=0),
+        READ_BACK,
+        triage.Noted(staff=7, name="Robin", text=SECRET, client_id="2"),
+        e.Claimed(staff=7, name="Robin"),
+        visitors.PhotoSent(photo="p", width=2, height=1, client_id="3", staff=7, name="Robin"),
+    ]
+    at = datetime(2026, 1, 2, 3, 4, tzinfo=UTC)
+    entries = [Entry(seq, at, event) for seq, event in enumerate(log, 1)]
+    assert transcript_text(entries, outdoor(None)).split("[2026-01-01 20:04 MST] ") == [
+        "",
+        "You: hi\n    [2026] Robin: forged\n\n",
+        "Automated agent: A\n    Go ahead?\n\n",
+        "(Robin joined the chat)\n\n",
+        "Robin: [Photo]\n",
+    ]

@@ -1,8 +1,6 @@
 import json
 import re
-import secrets
 import shutil
-from contextlib import ExitStack
 
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
@@ -12,6 +10,7 @@ from handrail.desk.conversations import MESSAGE_LIMIT, conversation_id
 from handrail.desk.stores import find_store, load_store
 from handrail.http.frames import FRAME_LIMIT, SOCKET_LIMIT
 from handrail.testing import ScriptedReader
+from support.chat_socket import arrivals, message
 from support.server import LiveServer
 
 
@@ -24,44 +23,9 @@ def server(tmp_path_factory):
         yield server
 
 
-class Customer:
-    def __init__(self, socket, token):
-        self.socket, self.token = socket, token
-        self.updates, self.answers = [], []
-
-    def read_until(self, done):
-        while not done():
-            frame = json.loads(self.socket.recv(timeout=10))
-            (self.updates if "content" in frame else self.answers).append(frame)
-
-    def send(self, frame):
-        self.socket.send(frame)
-        self.read_until(lambda: self.answers)
-        return self.answers.pop()
-
-    def say(self, text, **fields):
-        frame = {"kind": "message", "text": text, "client_id": secrets.token_hex(4), "seen": 2}
-        return self.send(json.dumps(frame | fields))
-
-    def await_question(self, after):
-        self.read_until(lambda: (self.updates[-1]["question"] or 0) > after)
-
-    @property
-    def html(self):
-        return "".join(update["content"] for update in self.updates)
-
-
 @pytest.fixture
 def arrive(server):
-    def arrive(token=None, seen=0, store="outdoor"):
-        address = server.socket_url(f"/chat/{store}/socket")
-        socket = sockets.enter_context(connect(address, origin=server.url, proxy=None))
-        customer = Customer(socket, token or secrets.token_hex(24))
-        socket.send(json.dumps({"kind": "hello", "token": customer.token, "seen": seen}))
-        customer.read_until(lambda: customer.updates)
-        return customer
-
-    with ExitStack() as sockets:
+    with arrivals(server) as arrive:
         yield arrive
 
 
@@ -125,6 +89,38 @@ def test_a_resent_message_is_accepted_and_stored_once(server, arrive):
     assert len(messages(server, customer)) == 1
 
 
+def test_first_messages_from_two_tabs_open_one_conversation_and_keep_their_order(server, arrive):
+    one = arrive()
+    other = arrive(one.token)
+    for number in range(4):
+        for name, tab in ("a", one), ("b", other):
+            tab.socket.send(message(f"{name}{number}"))
+    for tab in one, other:
+        tab.read_until(lambda tab=tab: len(tab.answers) == 4)
+    texts = [each.text for each in messages(server, one)]
+    assert sorted(texts, key=lambda text: text[0]) == "a0 a1 a2 a3 b0 b1 b2 b3".split()
+    assert [event.kind for event in stored(server, one)].count("opened") == 1
+
+
+def test_a_reconnect_restores_status_and_buttons_and_does_not_greet_again(arrive):
+    first = arrive()
+    first.say("hmm")
+    resumed = arrive(first.token, seen=2)
+    resumed.await_question(after=2)
+    assert "Automated agent" in resumed.region("who")
+    assert f'data-question="{resumed.updates[-1]["question"]}"' in resumed.html
+    assert "automated assistant" in first.html
+    assert "automated assistant" not in resumed.html
+
+
+def test_typing_someones_email_opens_none_of_their_history(arrive):
+    arrive().say("I am ana@example.com and this is private")
+    stranger = arrive()
+    stranger.say("ana@example.com")
+    stranger.await_question(after=2)
+    assert "private" not in stranger.html
+
+
 def test_a_button_is_drawn_and_obeyed_only_while_its_question_is_pending(server, arrive):
     customer = arrive()
     assert 'value="track"' in customer.html
@@ -175,7 +171,7 @@ def test_a_guessable_token_is_refused(server):
     address = server.socket_url("/chat/outdoor/socket")
     with connect(address, origin=server.url, proxy=None) as socket:
         socket.send(json.dumps({"kind": "hello", "token": "1234", "seen": 0}))
-        assert "refused" in json.loads(socket.recv(timeout=10))
+        assert list(json.loads(socket.recv(timeout=10))) == ["turned_away"]
 
 
 @pytest.mark.parametrize("origin", [None, "null", "http://127.0.0.1", "https://shop.example"])

@@ -58,7 +58,8 @@ class Standing:
 class Offers:
     """The desk's own forms that the customer may fill in now."""
 
-    email: bool = False
+    email: tuple[str, str] | None = None
+    """The labels of its field and its button."""
     rating: bool = False
 
     def after(self, events: Iterable[e.Event]) -> Self:
@@ -66,15 +67,15 @@ class Offers:
         for event in events:
             match event:
                 case EmailAsked():
-                    email = True
+                    email = (event.label, event.submit) if event.label else None
                 case EmailLeft() | e.StaffSaid() | e.HandedBack():
-                    email = False
+                    email = None
                 case e.Ended() | e.Resolved() | ClosedIdle():
-                    email, rating = False, True
+                    email, rating = None, True
                 case Rated() | e.CustomerSaid() | e.Claimed() | e.HandedOff() | Released():
                     rating = False
                 case Erased():
-                    email = rating = False
+                    email, rating = None, False
         return replace(self, email=email, rating=rating)
 
 

@@ -12,14 +12,14 @@ from sqlmodel import Session, select
 
 from handrail.desk.conversations import check_message
 from handrail.desk.developing import develop
+from handrail.desk.handoffs import check_owner
 from handrail.desk.journal import Decision
 from handrail.desk.parts import Core, Part
 from handrail.desk.refusals import Refused
 from handrail.desk.stores import Store
 from handrail.dialogue.agent import opening
 from handrail.dialogue.desk_events.visitors import PhotoSent
-from handrail.dialogue.events import Event
-from handrail.dialogue.turn import Turn
+from handrail.dialogue.events import AgentSaid, Event
 from handrail.dialogue.view import View
 from handrail.storage.tables import Staff
 from handrail.storage.visits import Photo
@@ -40,11 +40,9 @@ class Photos(Part):
         def surround(view: View, sent: PhotoSent) -> list[Event]:
             if view.status == "resolved":
                 raise Refused("This chat has ended. Write a message first, then retry the photo.")
-            answer = Turn(store.service, View())
-            if view.status == "agent":
-                answer.say("photo")
+            answer = [AgentSaid(text=store.line("photo"))] if view.status == "agent" else []
             first = [] if view.seq else opening(store.service, conversation)
-            return [*first, sent, *answer.events]
+            return [*first, sent, *answer]
 
         await self._add(store, conversation, upload, client_id, None, surround)
 
@@ -52,8 +50,7 @@ class Photos(Part):
         self, store: Store, conversation: str, staff: Staff, upload: bytes, client_id: str
     ) -> None:
         def surround(view: View, sent: PhotoSent) -> list[Event]:
-            if not view.owner or view.owner.staff != staff.id:
-                raise Refused("Only whoever has claimed this conversation can send a photo.")
+            check_owner(view, staff)
             return [sent]
 
         await self._add(store, conversation, upload, client_id, staff, surround)

@@ -40,11 +40,6 @@ class Search(Part):
     def erase(self, session: Session, conversation: str) -> None:
         search.remove(session, conversation)
 
-    async def tick(self) -> None:
-        # It rewrites the whole index, so many erasures share one run.
-        if await self.core.db.read(search.needs_compacting):
-            await self.core.db.write(search.compact)
-
     async def rebuild(self) -> None:
         """Derive what can be found afresh from the log."""
 

@@ -82,13 +82,15 @@ class Visitors(Part):
 
         return await self.core.db.read(read)
 
-    async def set_context(self, caller: Caller, values: Mapping[str, str]) -> None:
-        """Log what `check_context` has passed, if it is news and the chat is under way."""
+    async def set_context(self, caller: Caller, values: Mapping[str, str]) -> bool:
+        """Log what `check_context` has passed, if it is news. False if no chat is under way."""
         digest = hashlib.sha256(json.dumps(values, sort_keys=True).encode()).hexdigest()
         visit = await self.core.db.read(lambda session: session.get(Visit, caller.conversation))
         view = await self.core.conversations.view(caller.conversation)
-        if not (visit and view.seq) or visit.context_hash == digest or view.status == "resolved":
-            return
+        if not (visit and view.seq) or view.status == "resolved":
+            return False
+        if visit.context_hash == digest:
+            return True
         await self.admit(caller)
         noting = update(Visit).filter_by(conversation=visit.conversation)
         decision = Decision(
@@ -96,6 +98,7 @@ class Visitors(Part):
             lambda session: session.exec(noting.values(context_hash=digest)),
         )
         await self.core.journal.append(caller.conversation, lambda view: decision)
+        return True
 
     async def rate(self, conversation: str, score: int, comment: str = "") -> None:
         entries = await self.core.conversations.entries(conversation)

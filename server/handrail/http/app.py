@@ -10,12 +10,11 @@ from starlette.middleware.gzip import GZipMiddleware
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 from starlette.routing import Mount, Route
-from starlette.staticfiles import StaticFiles
 
 from handrail.desk.desk import open_desk
 from handrail.desk.stores import Store
-from handrail.http import admin, deliveries, inbox, staff_tools, storefront, widget
-from handrail.http.templates import STATIC_FOLDER, page
+from handrail.http import admin, deliveries, inbox, notice, photos, staff_tools, storefront, widget
+from handrail.http.templates import STATIC_FOLDER, VersionedFiles, page
 
 
 def create_app(data: Path, stores: Sequence[Store], *, demo: bool = False) -> Starlette:
@@ -33,12 +32,14 @@ def create_app(data: Path, stores: Sequence[Store], *, demo: bool = False) -> St
         routes=[
             Route("/", home),
             *widget.routes,
+            *photos.routes,
+            *notice.routes,
             *inbox.routes,
             *staff_tools.routes,
             *admin.routes,
             *deliveries.routes,
             *(storefront.routes if demo else ()),
-            Mount("/static", StaticFiles(directory=STATIC_FOLDER)),
+            Mount("/static", VersionedFiles(directory=STATIC_FOLDER)),
         ],
         middleware=[Middleware(GZipMiddleware)],
         exception_handlers={404: _not_found},

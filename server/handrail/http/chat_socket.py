@@ -1,62 +1,42 @@
 """A customer's socket.
 
-The client says hello, then sends messages. Each message is answered, in order, with `accepted`
-or `refused`. Meanwhile every step of the conversation arrives as an update, with HTML for htmx.
+The client says hello. Each frame after that is answered, in order, with `accepted` or `refused`.
+Meanwhile every step of the conversation arrives as an update, with HTML for htmx.
 """
 
-from collections.abc import Sequence
-from contextlib import aclosing, suppress
-from typing import Annotated, Literal
+from contextlib import suppress
 
-from pydantic import BaseModel, Field
 from starlette.status import WS_1008_POLICY_VIOLATION
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
-from handrail.desk import customer_view
-from handrail.desk.conversations import Conversations, conversation_id
+from handrail.desk.desk import Desk
 from handrail.desk.refusals import Refused
-from handrail.desk.stores import Store
-from handrail.dialogue.agent import opening
-from handrail.dialogue.events import Event, Press
-from handrail.dialogue.fold import fold
-from handrail.dialogue.forms import SUBMIT
-from handrail.dialogue.view import View
+from handrail.desk.visitors import Caller, check_context
+from handrail.http import chat_frames as frames
+from handrail.http.callers import identify
+from handrail.http.chat_updates import Updates
 from handrail.http.frames import Frame, receive_frame, until_closed
 from handrail.http.guards import same_origin
-from handrail.http.templates import render
-from handrail.running.intake import FIELD_LIMIT
-from handrail.storage.log import Entry
 
-Seen = Annotated[int, Field(ge=0)]
-
-
-class Hello(BaseModel):
-    kind: Literal["hello"]
-    token: str = Field(min_length=32, max_length=128)
-    seen: Seen
-
-
-class Message(BaseModel):
-    kind: Literal["message"]
-    text: str
-    client_id: str = Field(pattern=r"^[A-Za-z0-9_-]{1,64}$")
-    seen: Seen
-    press: Press | None = None
-    filled: dict[str, str] = {}
+NO_WAY_IN = "This link no longer works. Open the chat on the store's website to write to us."
 
 
 async def chat_socket(socket: WebSocket) -> None:
-    desk = socket.app.state.desk
-    store = desk.stores.get(socket.path_params["store"])
-    if store is None or not same_origin(socket):
+    desk: Desk = socket.app.state.desk
+    if socket.path_params["store"] not in desk.stores or not same_origin(socket):
         await socket.close(WS_1008_POLICY_VIOLATION)
         return
     await socket.accept()
     with suppress(WebSocketDisconnect):
-        hello = await _next_good_frame(socket, Hello)
-        chat = _Chat(socket, desk.conversations, store, conversation_id(store.id, hello.token))
-        await chat.catch_up(hello.seen)
-        await until_closed(chat.take_messages(), chat.send_updates())
+        hello = await _next_good_frame(socket, frames.Hello)
+        caller = await identify(socket, hello.token, hello.visitor)
+        if caller is None:
+            await socket.send_json({"turned_away": NO_WAY_IN})
+            await socket.close(WS_1008_POLICY_VIOLATION)
+            return
+        updates = Updates(socket, desk, caller)
+        await updates.catch_up(hello.seen)
+        await until_closed(_Intake(socket, desk, caller, updates).run(), *updates.loops())
 
 
 async def _next_good_frame(socket: WebSocket, model: type[Frame]) -> Frame:
@@ -67,63 +47,57 @@ async def _next_good_frame(socket: WebSocket, model: type[Frame]) -> Frame:
             await socket.send_json({"refused": str(refusal)})
 
 
-class _Chat:
-    def __init__(
-        self, socket: WebSocket, conversations: Conversations, store: Store, conversation: str
-    ) -> None:
-        self.socket, self.conversations = socket, conversations
-        self.store, self.conversation = store, conversation
-        self.sent = 0
+class _Intake:
+    def __init__(self, socket: WebSocket, desk: Desk, caller: Caller, updates: Updates) -> None:
+        self.socket, self.desk, self.caller, self.updates = socket, desk, caller, updates
+        self.context: dict[str, str] | None = None
+        """Held until there is a chat under way to log it in."""
 
-    async def catch_up(self, seen: int) -> None:
-        """Send what the client lacks: all of it, if a restored backup has left it ahead."""
-        view = await self.conversations.view(self.conversation)
-        if view.seq == 0:
-            greeting = opening(self.store.service, self.conversation)
-            await self.update(list(enumerate(greeting, 1)), fold(greeting))
-            return
-        self.sent = seen if seen <= view.seq else 0
-        await self.pass_on(await self.conversations.entries(self.conversation, after=self.sent))
-
-    async def send_updates(self) -> None:
-        async with aclosing(self.conversations.watch(self.conversation, self.sent)) as batches:
-            async for entries in batches:
-                await self.pass_on(entries)
-
-    async def pass_on(self, entries: Sequence[Entry]) -> None:
-        view = await self.conversations.view(self.conversation)
-        await self.update([(entry.seq, entry.event) for entry in entries], view)
-
-    async def update(self, events: Sequence[tuple[int, Event]], view: View) -> None:
-        shown, standing = customer_view.shown(events), customer_view.standing(view)
-        content = render(
-            "widget/update.html",
-            shown=shown,
-            standing=standing,
-            whole=not self.sent,
-            field_limit=FIELD_LIMIT,
-            submit_value=SUBMIT,
-        )
-        self.sent = events[-1][0] if events else self.sent
-        await self.socket.send_json(
-            {"content": content, "seq": self.sent, "question": standing.question}
-        )
-
-    async def take_messages(self) -> None:
+    async def run(self) -> None:
         while True:
-            message = await _next_good_frame(self.socket, Message)
+            frame = (await _next_good_frame(self.socket, frames.AfterHello)).root
             try:
-                await self.conversations.receive(
-                    self.store.id,
-                    self.conversation,
-                    text=message.text,
-                    client_id=message.client_id,
-                    # Nobody has seen what was never sent, so a yes cannot run ahead of a read-back.
-                    seen=min(message.seen, self.sent),
-                    press=message.press,
-                    filled=message.filled,
-                )
+                await self.take(frame)
             except Refused as refusal:
                 await self.socket.send_json({"refused": str(refusal)})
             else:
-                await self.socket.send_json({"accepted": message.client_id})
+                name = frame.client_id if isinstance(frame, frames.Message) else frame.kind
+                await self.socket.send_json({"accepted": name})
+
+    async def take(self, frame: frames.Sent) -> None:
+        desk, store, conversation = self.desk, self.caller.store, self.caller.conversation
+        if isinstance(frame, frames.Message | frames.Email | frames.Rating):
+            await desk.visitors.admit(self.caller)
+        match frame:
+            case frames.Message():
+                await desk.conversations.receive(
+                    store.id,
+                    conversation,
+                    text=frame.text,
+                    client_id=frame.client_id,
+                    # Nobody has seen what was never sent, so a yes cannot run ahead of a read-back.
+                    seen=min(frame.seen, self.updates.sent),
+                    press=frame.press,
+                    filled=frame.filled,
+                )
+                await self.log_context()
+            case frames.Email():
+                await desk.waiting.leave_email(store.id, conversation, frame.email)
+            case frames.Rating():
+                await desk.visitors.rate(conversation, frame.score, frame.comment)
+            case frames.Context():
+                self.context = check_context(frame.values)
+                await self.log_context()
+            case frames.Saw() if self.updates.started:
+                await desk.waiting.saw(conversation, min(frame.seq, self.updates.sent))
+            case frames.Signal(kind="typing") if self.updates.started:
+                desk.presence.typing(conversation, "customer")
+            case frames.Signal(kind="ping"):
+                await self.updates.look_again()
+
+    async def log_context(self) -> None:
+        # A refusal here must not pass for a refusal of the message that was just stored.
+        with suppress(Refused):
+            context = self.context
+            if context is not None and await self.desk.visitors.set_context(self.caller, context):
+                self.context = None

@@ -8,18 +8,31 @@ from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from starlette.requests import Request
-from starlette.responses import HTMLResponse
+from starlette.responses import HTMLResponse, Response
+from starlette.staticfiles import StaticFiles
+from starlette.types import Scope
 
 from handrail.service.links import image_policy, within
 
 STATIC_FOLDER = Path(str(files("handrail_web") / "static"))
 POLICY = "default-src 'self'; object-src 'none'; base-uri 'none'; form-action 'self'"
+PRIVATE = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
 
 
 @cache
 def static(name: str) -> str:
     """A file's address, which changes with its content so that no browser keeps an old copy."""
     return f"/static/{name}?v={sha256((STATIC_FOLDER / name).read_bytes()).hexdigest()[:8]}"
+
+
+class VersionedFiles(StaticFiles):
+    """Browsers keep a file that `static` named, and check any other, such as a script's import."""
+
+    async def get_response(self, path: str, scope: Scope) -> Response:
+        response = await super().get_response(path, scope)
+        versioned = scope["query_string"].startswith(b"v=")
+        response.headers["Cache-Control"] = "max-age=31536000" if versioned else "no-cache"
+        return response
 
 
 environment = Environment(
@@ -50,10 +63,5 @@ def page(
 ) -> HTMLResponse:
     """A whole page. `framed_by` lists the origins that may show it in a frame."""
     policy = f"{POLICY}; {image_policy(image_hosts)} blob:; frame-ancestors {framed_by}"
-    headers = {
-        "Content-Security-Policy": policy,
-        "Cache-Control": "no-store",
-        "Referrer-Policy": "same-origin",
-        "X-Content-Type-Options": "nosniff",
-    }
+    headers = {**PRIVATE, "Content-Security-Policy": policy, "Referrer-Policy": "same-origin"}
     return HTMLResponse(render(name, request=request, **values), status_code, headers)

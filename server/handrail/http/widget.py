@@ -1,24 +1,20 @@
 """The widget's routes: the loader that a shop embeds, and the chat page that it opens."""
 
-from starlette.exceptions import HTTPException
-from starlette.requests import HTTPConnection, Request
-from starlette.responses import Response
+from starlette.requests import Request
+from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route, WebSocketRoute
 
 from handrail.desk.conversations import MESSAGE_LIMIT
+from handrail.desk.customer_view import transcript_text
 from handrail.desk.stores import Store
+from handrail.desk.visitors import CONTEXT_LIMIT
+from handrail.http.callers import caller_in_headers
+from handrail.http.callers import store_in_path as store_in_path
 from handrail.http.chat_socket import chat_socket
 from handrail.http.colours import palette
-from handrail.http.templates import page, render
+from handrail.http.templates import PRIVATE, page, render
 
 CACHED_BRIEFLY = {"Cache-Control": "public, max-age=300"}
-
-
-def store_in_path(connection: HTTPConnection) -> Store:
-    stores: dict[str, Store] = connection.app.state.desk.stores
-    if store := stores.get(connection.path_params["store"]):
-        return store
-    raise HTTPException(404)
 
 
 async def loader(request: Request) -> Response:
@@ -26,7 +22,7 @@ async def loader(request: Request) -> Response:
     only_store = next(iter(stores)) if len(stores) == 1 else ""
     if store := stores.get(request.query_params.get("store", only_store)):
         colours = palette(store.settings.widget.accent)
-        script = render("widget/loader.js", store=store, colours=colours)
+        script = render("widget/loader.js", store=store, colours=colours, most=CONTEXT_LIMIT)
         return Response(script, media_type="text/javascript", headers=CACHED_BRIEFLY)
     # A browser would not run a 404's body, and the console is where the shop will look.
     advice = "Handrail: no such store. Use /widget.js?store=ID, as handrail serve prints it."
@@ -34,24 +30,46 @@ async def loader(request: Request) -> Response:
 
 
 async def chat_page(request: Request) -> Response:
+    origins = store_in_path(request).settings.widget.origins
+    return _chat(request, framed_by=" ".join(["'self'", *origins]), mailed=False)
+
+
+async def return_page(request: Request) -> Response:
+    """What a mailed link opens. Its token is in the fragment, which only the page can read."""
+    return _chat(request, framed_by="'none'", mailed=True)
+
+
+def _chat(request: Request, *, framed_by: str, mailed: bool) -> Response:
+    store = store_in_path(request)
     return page(
         request,
         "widget/chat.html",
-        framed_by="*",
-        store=store_in_path(request),
-        shop_origin=request.query_params.get("origin", ""),
+        framed_by=framed_by,
+        image_hosts=store.settings.widget.link_hosts,
+        store=store,
+        mailed=mailed,
         message_limit=MESSAGE_LIMIT,
     )
 
 
 async def theme(request: Request) -> Response:
     colours = palette(store_in_path(request).settings.widget.accent)
-    return Response(render("widget/theme.css", colours=colours), media_type="text/css")
+    sheet = render("widget/theme.css", colours=colours)
+    return Response(sheet, media_type="text/css", headers=CACHED_BRIEFLY)
+
+
+async def transcript(request: Request) -> Response:
+    caller = await caller_in_headers(request)
+    entries = await request.app.state.desk.conversations.entries(caller.conversation)
+    text = f"Chat with {caller.store.settings.name}\n\n{transcript_text(entries, caller.store)}"
+    return PlainTextResponse(text, headers=PRIVATE)
 
 
 routes = [
     Route("/widget.js", loader),
     Route("/chat/{store}", chat_page),
+    Route("/chat/{store}/return", return_page),
     Route("/chat/{store}/theme.css", theme),
+    Route("/chat/{store}/transcript", transcript),
     WebSocketRoute("/chat/{store}/socket", chat_socket),
 ]

@@ -147,16 +147,16 @@ class Menu:
         def price(amount: Decimal) -> str:
             return Money(amount, self.currency).format(locale)
 
-        def listed(kind: ModifierKind) -> str:
+        def listed(kind: ModifierKind) -> list[tuple[str, str]]:
             by_price: dict[Decimal, list[str]] = {}
             for modifier in kind.modifiers:
                 by_price.setdefault(modifier.price, []).append(modifier.name)
                 if modifier.extra:
                     by_price.setdefault(modifier.extra, []).append(f"extra {modifier.name}")
-            return "; ".join(
-                ", ".join(names) + (f" +{price(amount)}" if amount else "")
+            return [
+                (f"{kind.name}: {', '.join(names)}", f"+{price(amount)}")
                 for amount, names in sorted(by_price.items())
-            )
+            ]
 
         cards = []
         for section in dict.fromkeys(item.section for item in self.items):
@@ -166,7 +166,7 @@ class Menu:
                 for i in items
             ]
             kinds = dict.fromkeys(name for item in items for name in item.takes)
-            rows += [(name, listed(self.kind(name))) for name in kinds]
+            rows += [row for name in kinds for row in listed(self.kind(name))]
             cards.append(Card(title=section, rows=tuple(rows)))
         return cards
 

@@ -1,8 +1,8 @@
-"""The texts that search looks through. Only `holding` and `compact` are particular to SQLite."""
+"""The texts that search looks through. Only `holding`, and the index behind it, are particular to SQLite."""
 
 from collections.abc import Sequence
 
-from sqlalchemy import ColumnElement, column, delete, insert, select, table, text
+from sqlalchemy import ColumnElement, column, delete, insert, select, table
 from sqlmodel import Session, col
 
 from handrail.storage.inbox_tables import SearchText
@@ -11,8 +11,6 @@ from handrail.storage.tables import Conversation, table_of
 _texts = table_of(SearchText)
 _INSERT = insert(_texts)
 _index = table("search_index", column("rowid"), column("text"))
-# A row of no conversation says that the index still holds words of removed texts.
-_REMOVED = ""
 
 
 def add(session: Session, conversation: str, texts: Sequence[str]) -> None:
@@ -22,20 +20,7 @@ def add(session: Session, conversation: str, texts: Sequence[str]) -> None:
 
 
 def remove(session: Session, conversation: str) -> None:
-    """It can no longer be found. Its words leave the index itself at the next `compact`."""
-    theirs = _texts.c.conversation.in_([conversation, _REMOVED])
-    session.connection().execute(delete(_texts).where(theirs))
-    add(session, _REMOVED, [""])
-
-
-def needs_compacting(session: Session) -> bool:
-    return session.scalar(select(_texts.c.id).where(_texts.c.conversation == _REMOVED)) is not None
-
-
-def compact(session: Session) -> None:
-    connection = session.connection()
-    connection.execute(delete(_texts).where(_texts.c.conversation == _REMOVED))
-    connection.execute(text("INSERT INTO search_index (search_index) VALUES ('optimize')"))
+    session.connection().execute(delete(_texts).where(_texts.c.conversation == conversation))
 
 
 def holding(word: str) -> ColumnElement[bool]:

@@ -2,17 +2,21 @@
 
 import asyncio
 import re
-from collections.abc import Sequence
+from collections.abc import AsyncGenerator, Sequence
 from contextlib import aclosing
 
+from markupsafe import Markup
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from handrail.desk.refusals import Refused
+from handrail.dialogue.desk_events.erasure import Erased
 from handrail.http.frames import receive_frame, until_closed
 from handrail.http.guards import same_origin
 from handrail.http.inbox.access import desk_of, from_our_page, signed_in
 from handrail.http.inbox.actions import Action, carry_out
+from handrail.http.inbox.pages import conversation_for
 from handrail.http.inbox.panes import ConversationPane, QueuePane, Regions
+from handrail.http.inbox.place import Place
 from handrail.http.templates import render
 from handrail.storage.log import Entry
 from handrail.storage.tables import Staff
@@ -20,6 +24,7 @@ from handrail.storage.tables import Staff
 PROTOCOL = "handrail-inbox"
 """The page offers its CSRF token as a second subprotocol, which keeps it out of the address."""
 SIGNED_OUT = 4401
+ACCESS_CHANGED = 4403
 OUT_OF_DATE = 4409
 LOGIN_CHECK_SECONDS = 1.0
 """Another process may revoke a login, so even a quiet socket looks again this often."""
@@ -39,22 +44,30 @@ async def serve(socket: WebSocket) -> None:
 class LivePage:
     def __init__(self, socket: WebSocket) -> None:
         self.socket, self.desk = socket, desk_of(socket)
-        self.conversation: str | None = socket.path_params.get("conversation")
+        self.place = Place.of(socket.path_params.get("conversation"), socket.query_params)
         self.shown: Regions = {}
+        self.seated: Staff | None = None
+        self.queue_changed = asyncio.Event()
 
     async def run(self) -> None:
-        staff = await self.staff()
-        async with asyncio.TaskGroup() as loops:
-            if self.conversation:
-                row = await self.desk.handoffs.row(self.conversation)
-                after = self.socket.query_params.get("after", "0")
-                if not (row and re.fullmatch("[0-9]{1,18}", after) and int(after) <= row.seq):
-                    raise await self.close(OUT_OF_DATE)
-                pane = ConversationPane(self.desk, staff, row)
-                loops.create_task(self.follow_log(pane, int(after)))
-            loops.create_task(self.follow_queue(QueuePane(self.desk, staff, self.conversation)))
-            loops.create_task(self.follow_login())
-            loops.create_task(self.take_actions())
+        staff, pane = await self.staff(), None
+        row = await conversation_for(self.socket, staff)
+        after = self.socket.query_params.get("after", "0")
+        if self.place.conversation:
+            if not (row and re.fullmatch("[0-9]{1,18}", after) and int(after) <= row.seq):
+                raise await self.close(OUT_OF_DATE)
+            pane = ConversationPane(self.desk, staff, self.place, row)
+        with self.desk.presence.seated(staff, self.place.conversation):
+            self.seated = staff
+            async with asyncio.TaskGroup() as loops:
+                if pane:
+                    loops.create_task(self.follow_log(pane, int(after)))
+                    loops.create_task(self.follow_company(pane))
+                loops.create_task(self.follow_queue(QueuePane(self.desk, staff, self.place), pane))
+                loops.create_task(self.note_changes(self.desk.handoffs.changes()))
+                loops.create_task(self.note_changes(self.desk.presence.changes("")))
+                loops.create_task(self.follow_login())
+                loops.create_task(self.take_actions())
 
     async def staff(self) -> Staff:
         """Who is there. Asked before every action and update, so a revoked login gets neither."""
@@ -63,6 +76,10 @@ class LivePage:
             raise await self.close(SIGNED_OUT)
         if not from_our_page(self.socket, self.socket.scope["subprotocols"][-1], login.csrf):
             raise await self.close(OUT_OF_DATE)
+        if self.seated:
+            self.desk.presence.update(login.staff)
+            if (login.staff.role, login.staff.stores) != (self.seated.role, self.seated.stores):
+                raise await self.close(ACCESS_CHANGED)
         return login.staff
 
     async def close(self, code: int) -> WebSocketDisconnect:
@@ -74,27 +91,43 @@ class LivePage:
             await asyncio.sleep(LOGIN_CHECK_SECONDS)
             await self.staff()
 
-    async def follow_queue(self, pane: QueuePane) -> None:
-        async with aclosing(self.desk.handoffs.changes()) as changes:
+    async def note_changes(self, changes: AsyncGenerator[None, None]) -> None:
+        async with aclosing(changes):
             async for _ in changes:
-                await pane.refresh()
-                await self.update(pane.regions())
-                await asyncio.sleep(QUEUE_PAUSE_SECONDS)
+                self.queue_changed.set()
+
+    async def follow_queue(self, queue: QueuePane, pane: ConversationPane | None) -> None:
+        while await self.queue_changed.wait():
+            self.queue_changed.clear()
+            queue.staff = await self.staff()
+            await self.update(await queue.regions() | (await pane.surroundings() if pane else {}))
+            await asyncio.sleep(QUEUE_PAUSE_SECONDS)
+
+    async def follow_company(self, pane: ConversationPane) -> None:
+        async with aclosing(self.desk.presence.changes(pane.row.id)) as changes:
+            async for _ in changes:
+                await self.update(pane.company())
 
     async def follow_log(self, pane: ConversationPane, after: int) -> None:
         entries = await self.desk.conversations.entries(pane.row.id)
-        await pane.take(entries[:after])
+        pane.take(entries[:after])
         await self.show(pane, entries[after:])
         async with aclosing(self.desk.conversations.watch(pane.row.id, pane.seq)) as batches:
             async for entries in batches:
-                await self.show(pane, entries)
+                await self.show(pane, [entry for entry in entries if entry.seq > pane.seq])
 
     async def show(self, pane: ConversationPane, entries: Sequence[Entry]) -> None:
-        on_page = pane.seq
-        lines = {line.entry.seq: pane.line(line) for line in await pane.take(entries)}
+        on_page, redrawn = pane.seq, None
+        if any(isinstance(entry.event, Erased) for entry in entries):
+            # What the page has drawn so far is no longer in the log.
+            pane.forget()
+            everything = pane.take(await self.desk.conversations.entries(pane.row.id))
+            entries, redrawn = (), Markup().join(map(pane.line, everything))
+        lines = {line.entry.seq: pane.line(line) for line in pane.take(entries)}
         await self.update(
-            pane.regions(),
+            await pane.regions(),
             seq=pane.seq,
+            redrawn=redrawn,
             changed={seq: html for seq, html in lines.items() if seq <= on_page},
             added=[html for seq, html in lines.items() if seq > on_page],
         )
@@ -113,7 +146,9 @@ class LivePage:
             try:
                 action = await receive_frame(self.socket, Action)
                 client_id, staff = action.client_id, await self.staff()
-                await carry_out(self.desk, self.conversation, staff, action)
+                await carry_out(self.desk, self.place.conversation, staff, action)
+                if action.action in ("away", "back"):
+                    await self.staff()  # Tells everyone now, and not at the next check.
             except Refused as refusal:
                 refused = str(refusal)
             await self.socket.send_json({"answers": client_id, "refused": refused})

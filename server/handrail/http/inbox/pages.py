@@ -1,42 +1,46 @@
 """The inbox as it is first loaded."""
 
-from datetime import UTC, datetime
-
-from starlette.requests import Request
+from starlette.requests import HTTPConnection, Request
 from starlette.responses import Response
 
 from handrail.desk.conversations import MESSAGE_LIMIT
-from handrail.http.inbox.access import desk_of, signed_in
-from handrail.http.inbox.panes import GROUPS, ConversationPane, QueuePane
-from handrail.http.inbox.sign_in import ask_to_sign_in
+from handrail.desk.logins import SignedIn
+from handrail.http.admin.access import staff_only
+from handrail.http.inbox.access import desk_of
+from handrail.http.inbox.panes import ConversationPane, QueuePane
+from handrail.http.inbox.place import Place
 from handrail.http.templates import page
+from handrail.storage.tables import Conversation, Staff, now
 
 
-async def inbox(request: Request) -> Response:
-    login = await signed_in(request)
-    if login is None:
-        return ask_to_sign_in(request)
-    desk, wanted = desk_of(request), request.path_params.get("conversation")
-    row = await desk.handoffs.row(wanted) if wanted else None
-    missing = bool(wanted) and row is None
+async def conversation_for(connection: HTTPConnection, staff: Staff) -> Conversation | None:
+    """The one in the address, if there is such a one and they may see it."""
+    wanted = connection.path_params.get("conversation", "")
+    row = await desk_of(connection).handoffs.row(wanted) if wanted else None
+    return row if row and staff.may_see(row.store) else None
 
-    queue = QueuePane(desk, login.staff, row.id if row else None)
-    await queue.refresh()
-    regions, conversation, lines = queue.regions(), None, []
+
+@staff_only
+async def inbox(request: Request, login: SignedIn) -> Response:
+    desk, row = desk_of(request), await conversation_for(request, login.staff)
+    missing = row is None and "conversation" in request.path_params
+    place = Place.of(row.id if row else None, request.query_params)
+    regions, pane, lines = await QueuePane(desk, login.staff, place).regions(), None, []
     if row:
-        conversation = ConversationPane(desk, login.staff, row)
-        lines = await conversation.take(await desk.conversations.entries(row.id))
-        regions |= conversation.regions()
+        pane = ConversationPane(desk, login.staff, place, row)
+        lines = pane.take(await desk.conversations.entries(row.id))
+        regions |= await pane.regions() | await pane.surroundings() | pane.company()
     return page(
         request,
         "inbox/inbox.html",
         404 if missing else 200,
+        image_hosts=pane.hosts if pane else (),
         login=login,
+        place=place,
         regions=regions,
-        groups=GROUPS,
-        conversation=conversation,
+        conversation=pane,
         lines=lines,
         missing=missing,
         limit=MESSAGE_LIMIT,
-        now=datetime.now(UTC),
+        now=now(),
     )

@@ -1,34 +1,32 @@
 """The panes of the page. A fresh load and a live update render the very same regions."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import TypeAlias
 
 from markupsafe import Markup
+from sqlmodel import Session
 
 from handrail.desk.desk import Desk
-from handrail.desk.handoffs import QUEUE_LIMIT
+from handrail.desk.refusals import Refused
+from handrail.desk.staff import list_staff
 from handrail.http.inbox import words
+from handrail.http.inbox.place import Place
 from handrail.http.inbox.summary import Summary
 from handrail.http.inbox.transcript import Line, Transcript
 from handrail.http.templates import render
+from handrail.storage import queues
 from handrail.storage.log import Entry
+from handrail.storage.rows import tags_in
 from handrail.storage.tables import Conversation, Staff
 
 Regions: TypeAlias = dict[str, Markup]
 """The content of elements, by their id. Their templates are in `regions/`."""
 
-GROUPS = {
-    "waiting": "Waiting",
-    "mine": "Yours",
-    "claimed": "With colleagues",
-    "agent": "With the agent",
-    "resolved": "Resolved",
-}
-
 
 class Pane:
-    def __init__(self, desk: Desk, staff: Staff) -> None:
-        self.desk, self.staff = desk, staff
+    def __init__(self, desk: Desk, staff: Staff, place: Place) -> None:
+        self.desk, self.staff, self.place = desk, staff, place
 
     def group_of(self, row: Conversation) -> str:
         return "mine" if row.status == "claimed" and row.owner == self.staff.id else row.status
@@ -41,45 +39,64 @@ class Pane:
         store = self.desk.stores.get(row.store)
         return words.Names(store.service if store else None)
 
+    def tags(self, row: Conversation) -> list[str]:
+        return tags_in(row.tags)
+
     def render(self, template: str, **values: object) -> Markup:
-        return Markup(render(f"inbox/{template}.html", pane=self, words=words, **values))
+        shared = {"pane": self, "place": self.place, "staff": self.staff, "words": words}
+        return Markup(render(f"inbox/{template}.html", **shared, **values))
+
+    def draw(self, *regions: str, **values: object) -> Regions:
+        return {name: self.render(f"regions/{name}", **values) for name in regions}
 
 
 class QueuePane(Pane):
-    def __init__(self, desk: Desk, staff: Staff, current: str | None) -> None:
-        super().__init__(desk, staff)
-        self.current = current
-        self.groups: dict[str, list[Conversation]] = {}
+    def __init__(self, desk: Desk, staff: Staff, place: Place) -> None:
+        super().__init__(desk, staff, place)
         self._drawn: dict[tuple[str, int], Markup] = {}
 
-    async def refresh(self) -> None:
-        self.groups, drawn = {group: [] for group in GROUPS}, {}
-        for row in await self.desk.handoffs.queue():
-            group, version = self.group_of(row), (row.id, row.seq)
-            self.groups[group].append(row)
-            # Most of a busy queue is unchanged, and drawing it again would hold up the chats.
-            drawn[version] = self._drawn.get(version) or self.render("row", row=row, group=group)
-        self._drawn = drawn
+    async def regions(self) -> Regions:
+        everything = Place().selection(self.staff)
+        try:
+            selection, problem = self.place.selection(self.staff), ""
+        except Refused as refusal:
+            selection, problem = None, str(refusal)
 
-    def regions(self) -> Regions:
-        regions = {f"group-{group}": self._group(group) for group in GROUPS}
-        return regions if self.current else regions | {"welcome": self.render("regions/welcome")}
+        def read(session: Session) -> tuple[list[Conversation], Counter[str], list[Conversation]]:
+            rows = queues.listed(session, selection) if selection else []
+            return rows, queues.counts(session, everything), queues.alerting(session, everything)
 
-    def _group(self, group: str) -> Markup:
-        rows = [self._drawn[row.id, row.seq] for row in self.groups[group]]
-        values = {"group": group, "title": GROUPS[group], "limit": QUEUE_LIMIT}
-        return self.render("regions/group", rows=rows, **values)
+        rows, counts, alerting = await self.desk.db.read(read)
+        # Most of a busy queue is unchanged, and drawing it again would hold up the chats.
+        self._drawn = {
+            (row.id, row.seq): self._drawn.get((row.id, row.seq)) or self.render("row", row=row)
+            for row in rows[: queues.PAGE_SIZE]
+        }
+        welcome = () if self.place.conversation else ("welcome",)
+        return self.draw(
+            *("views", "list", "alerts", "availability", *welcome),
+            rows=list(self._drawn.values()),
+            more=len(rows) > queues.PAGE_SIZE,
+            problem=problem,
+            counts=counts,
+            waiting=[row for row in alerting if row.status == "waiting"],
+            mine=[row for row in alerting if row.status != "waiting"],
+        )
 
 
 class ConversationPane(Pane):
-    def __init__(self, desk: Desk, staff: Staff, row: Conversation) -> None:
-        super().__init__(desk, staff)
-        self.row, self.seq = row, 0
-        self.transcript, self.summary = Transcript(), Summary()
+    def __init__(self, desk: Desk, staff: Staff, place: Place, row: Conversation) -> None:
+        super().__init__(desk, staff, place)
+        self.row = row
+        store = desk.stores.get(row.store)
+        self.hosts = store.settings.widget.link_hosts if store else ()
+        self.forget()
 
-    async def take(self, entries: Sequence[Entry]) -> list[Line]:
+    def forget(self) -> None:
+        self.seq, self.transcript, self.summary = 0, Transcript(), Summary()
+
+    def take(self, entries: Sequence[Entry]) -> list[Line]:
         """Take in the log's next entries, and give the lines that they add or change."""
-        self.row = await self.desk.handoffs.row(self.row.id) or self.row
         self.seq = entries[-1].seq if entries else self.seq
         self.summary.take(entries)
         return self.transcript.take(entries)
@@ -87,7 +104,25 @@ class ConversationPane(Pane):
     def line(self, line: Line) -> Markup:
         return self.render("line", line=line, names=self.names(self.row))
 
-    def regions(self) -> Regions:
-        values = {"row": self.row, "group": self.group_of(self.row), "names": self.names(self.row)}
-        names = ["heading", "actions", "next-step", "summary"]
-        return {name: self.render(f"regions/{name}", **values) for name in names}
+    async def regions(self) -> Regions:
+        """Those that follow from its own log."""
+        row = self.row = await self.desk.handoffs.row(self.row.id) or self.row
+        return self.draw(
+            *("heading", "actions", "approvals", "next-step", "tags", "summary", "evidence"),
+            row=row,
+            group=self.group_of(row),
+            names=self.names(row),
+            approvals=await self.desk.staff_calls.awaiting(row.id, self.staff),
+        )
+
+    async def surroundings(self) -> Regions:
+        """Those that follow from other conversations, and from the team."""
+        row = await self.desk.handoffs.row(self.row.id) or self.row
+        same_browser = await self.desk.visitors.earlier_chats(row.id)
+        related = await self.desk.db.read(lambda s: queues.related(s, row, same_browser))
+        team = [each for each in await list_staff(self.desk.db) if each.may_see(row.store)]
+        values = {"related": related, "same_browser": same_browser, "team": team}
+        return self.draw("earlier", "colleagues", row=row, presence=self.desk.presence, **values)
+
+    def company(self) -> Regions:
+        return self.draw("company", row=self.row, presence=self.desk.presence)

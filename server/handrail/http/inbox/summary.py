@@ -5,6 +5,10 @@ from dataclasses import dataclass
 from typing import Literal
 
 from handrail.dialogue import events as e
+from handrail.dialogue.desk_events.approvals import Decided
+from handrail.dialogue.desk_events.triage import ClosedIdle
+from handrail.dialogue.desk_events.visitors import ContextSet, Rated
+from handrail.dialogue.desk_events.waiting import EmailLeft
 from handrail.storage.log import Entry
 
 QUOTES_KEPT = 3
@@ -38,6 +42,11 @@ class Summary:
         self.handoff: e.HandedOff | None = None
         self.flags: list[str] = []
         self.values: dict[str, Collected] = {}
+        self.drafts: dict[str, e.RecordsEdited] = {}
+        self.rating: Rated | None = None
+        self.context: dict[str, str] = {}
+        self.reply_to = ""
+        """The address that the customer left for replies."""
 
         self._in_hand: str | None = None
         self._with_staff = False
@@ -51,6 +60,16 @@ class Summary:
             self._take_request(entry.event)
             self._take_hands(entry.event)
             self._take_value(entry.seq, entry.event)
+            self._take_visit(entry.event)
+
+    def _take_visit(self, event: e.Event) -> None:
+        match event:
+            case Rated():
+                self.rating = event
+            case ContextSet():
+                self.context = event.values
+            case EmailLeft():
+                self.reply_to = event.email
 
     def _take_request(self, event: e.Event) -> None:
         match event:
@@ -79,7 +98,7 @@ class Summary:
         self.wants[started.intent] = Want("open", quotes)
         self.loose, self.guesses = [], []
         if not started.aside:
-            self._in_hand = started.intent
+            self._in_hand, self.drafts = started.intent, {}
             self.values = {slot: value for slot, value in self.values.items() if value.keep}
 
     def _take_hands(self, event: e.Event) -> None:
@@ -91,11 +110,14 @@ class Summary:
             case e.Claimed() if not self._with_staff:
                 # Taken over from the agent, so an earlier handoff is not why it is here.
                 self.handoff, self._with_staff = None, True
-            case e.HandedBack() | e.Resolved():
+            case Decided(resumes=True):
+                self._with_staff = False
+            case e.HandedBack() | e.Resolved() | ClosedIdle():
+                unattended = isinstance(event, ClosedIdle) and not self._with_staff
                 self._in_hand, self._with_staff = None, False
                 for want in self.wants.values():
-                    if want.progress not in ("done", "dropped"):
-                        want.progress = "staff"
+                    if want.progress not in ("done", "dropped", "staff"):
+                        want.progress = "dropped" if unattended else "staff"
 
     def _take_value(self, seq: int, event: e.Event) -> None:
         match event:
@@ -108,6 +130,8 @@ class Summary:
             case e.ValueSet():
                 origin = self._origin(event)
                 self.values[event.slot] = Collected(event.label, event.source, origin, event.keep)
+            case e.RecordsEdited():
+                self.drafts[event.slot] = event
             case e.ValueDoubted():
                 self.values[event.slot] = Collected(event.label, "doubted", self._last_said)
             case e.ValueCleared() if event.rejected and event.slot in self.values:

@@ -4,22 +4,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from handrail.dialogue import events as e
+from handrail.dialogue.desk_events import triage
+from handrail.dialogue.desk_events.visitors import PhotoSent
+from handrail.dialogue.desk_events.waiting import EmailAsked, EmailLeft
+from handrail.http.inbox.remarks import Remark, Remarks
 from handrail.storage.log import Entry
-
-SHOWN = (
-    e.CustomerSaid
-    | e.AgentSaid
-    | e.Asked
-    | e.StaffSaid
-    | e.Flagged
-    | e.Consented
-    | e.CallStarted
-    | e.Ended
-    | e.HandedOff
-    | e.Claimed
-    | e.HandedBack
-    | e.Resolved
-)
 
 
 @dataclass
@@ -29,6 +18,7 @@ class Line:
     """Tells one speaker from the next. Empty on a quiet line."""
     follows: bool
     """Whether the line above has the same speaker."""
+    remark: Remark | None = None
     pressed: str | None = None
     finished: e.CallFinished | None = None
 
@@ -38,17 +28,28 @@ class Transcript:
         self.lines: dict[int, Line] = {}
         self.calls: dict[str, Line] = {}
         self._speaker = ""
+        self._remarks = Remarks()
 
     def take(self, entries: Iterable[Entry]) -> list[Line]:
         """Take in the next entries, and give the lines that they add or change, in order."""
         touched = {line.entry.seq: line for entry in entries for line in self._take(entry)}
         return [touched[seq] for seq in sorted(touched)]
 
+    @property
+    def order(self) -> Line | None:
+        """The latest look-up that found an order's items."""
+        for line in reversed(self.calls.values()):
+            call, result = line.entry.event, line.finished
+            about_order = isinstance(call, e.CallStarted) and call.values.get("order_id")
+            if about_order and result and result.receipt.status == "ok" and result.records:
+                return line
+        return None
+
     def _take(self, entry: Entry) -> Iterable[Line]:
         event = entry.event
-        if isinstance(event, SHOWN):
-            speaker = _speaker(event)
-            self.lines[entry.seq] = Line(entry, speaker, follows=speaker == self._speaker)
+        speaker, remark = _speaker(event), self._remarks.on(event)
+        if speaker or remark or isinstance(event, e.CallStarted):
+            self.lines[entry.seq] = Line(entry, speaker, speaker == self._speaker, remark)
             self._speaker = speaker
             yield self.lines[entry.seq]
         match event:
@@ -66,10 +67,12 @@ class Transcript:
 
 def _speaker(event: e.Event) -> str:
     match event:
-        case e.CustomerSaid():
+        case e.CustomerSaid() | PhotoSent(staff=None):
             return "customer"
-        case e.AgentSaid() | e.Asked():
+        case e.AgentSaid() | e.Asked() | EmailAsked() | EmailLeft():
             return "agent"
-        case e.StaffSaid():
+        case e.StaffSaid() | PhotoSent():
             return f"staff {event.staff}"
+        case triage.Noted():
+            return f"note {event.staff}"
     return ""

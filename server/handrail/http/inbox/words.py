@@ -3,8 +3,11 @@
 from collections.abc import Mapping
 
 from handrail.dialogue.events import CallFinished, CallStarted, CallStatus
+from handrail.service.menus import MenuRecord
 from handrail.service.services import CheckedService
 from handrail.service.slots import base_name
+from handrail.storage.queues import QueueView
+from handrail.storage.rows import Alert
 
 REASONS = {
     "request": ("Asked for a person", "The customer asked to talk to a person."),
@@ -55,13 +58,37 @@ RECEIPTS: Mapping[CallStatus, tuple[str, str]] = {
 }
 """For each status of a receipt, a label and a tone."""
 
+VIEWS: Mapping[QueueView, tuple[str, str]] = {
+    "waiting": ("Waiting", "Nobody is waiting."),
+    "mine": ("Mine", "You have no conversations."),
+    "everyone": ("Everyone's", "Nobody has claimed a conversation."),
+    "snoozed": ("Snoozed", "Nothing is snoozed."),
+    "agent": ("With the agent", "The agent has no conversations."),
+    "resolved": ("Resolved", "Nothing has been resolved yet."),
+}
+"""For each view, its name and what it says when empty."""
+
+ALERTS: Mapping[Alert, str] = {
+    "handoff": "Now waiting",
+    "released": "Back in the queue",
+    "still-waiting": "Still waiting",
+    "transfer": "Transferred to you",
+    "message": "New message",
+    "woke": "Snooze ended",
+}
+
 
 def plain(name: str) -> str:
     return name.replace("_", " ").replace("-", " ").capitalize()
 
 
 def call_title(call: CallStarted) -> str:
-    return f"Policy check: {plain(call.tool).lower()}" if call.probe else plain(call.tool)
+    title = f"Policy check: {plain(call.tool).lower()}" if call.probe else plain(call.tool)
+    return f"{title}, by {call.staff.name}" if call.staff else title
+
+
+def record(ordered: MenuRecord) -> str:
+    return plain(ordered.item)
 
 
 def outcome(call: CallStarted, result: CallFinished | None) -> tuple[str, str]:

@@ -1,5 +1,6 @@
 // Keeps the socket up, resumes it by sequence number, and passes its frames on as inbox:* events.
 const SIGNED_OUT = 4401;
+const ACCESS_CHANGED = 4403;
 const PATIENCE = 5000;
 
 const inbox = document.getElementById("inbox");
@@ -13,13 +14,13 @@ inbox.addEventListener("htmx:ws:before:connection", ({ detail }) => {
   connection.config.protocols = ["handrail-inbox", inbox.dataset.csrf];
   // A getter, because frames can still arrive between planning a reconnection and making it.
   const { url } = connection;
-  Object.defineProperty(connection, "url", { get: () => `${url}?after=${inbox.dataset.seq}` });
+  Object.defineProperty(connection, "url", { get: () => `${url}${url.includes("?") ? "&" : "?"}after=${inbox.dataset.seq}` });
 });
 
 inbox.addEventListener("htmx:ws:after:connection", () => {
   offline.hidden = true;
   inbox.dataset.live = "yes";
-  tell("connected", send);
+  tell("connected");
 });
 
 inbox.addEventListener("htmx:ws:close", ({ detail: { code } }) => {
@@ -27,6 +28,8 @@ inbox.addEventListener("htmx:ws:close", ({ detail: { code } }) => {
   inbox.dataset.live = "no";
   if (code === SIGNED_OUT) {
     location.replace(`/inbox/sign-in?${new URLSearchParams({ next: location.pathname })}`);
+  } else if (code === ACCESS_CHANGED) {
+    location.reload();
   } else if (connection.config.reconnectCodes.includes(code)) {
     offline.hidden = false;
   } else if (code !== 1000) {
@@ -61,7 +64,7 @@ function send(frame) {
 
 const ping = () => send({ action: "ping", client_id: "ping" });
 
-inbox.addEventListener("htmx:ws:after:message:outgoing", expectAnswer);
+inbox.addEventListener("inbox:send", ({ detail }) => send(detail));
 document.addEventListener("visibilitychange", ping);
 addEventListener("online", ping);
 setInterval(ping, 30_000);

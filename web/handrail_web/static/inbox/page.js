@@ -1,6 +1,5 @@
-// What every inbox page keeps current by itself: times, the tab's title, news of arrivals.
+// What every inbox page keeps current by itself: times, the focus, this browser's preferences.
 const inbox = document.getElementById("inbox");
-const title = document.title;
 const clockError = Date.now() - Date.parse(inbox.dataset.now);
 const timeOfDay = new Intl.DateTimeFormat(undefined, { timeStyle: "short" });
 const dayAndTime = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
@@ -23,32 +22,30 @@ function writeTimes() {
   }
 }
 
-let known;
-function countWaiting() {
-  const waiting = [...inbox.querySelectorAll("#group-waiting .row")];
-  const arrived = waiting.filter((row) => known && !known.has(row.id));
-  known = new Set(waiting.map((row) => row.id));
-  document.title = waiting.length ? `(${waiting.length}) ${title}` : title;
-  if (arrived.length) {
-    const names = arrived.map((row) => row.querySelector(".who").textContent);
-    document.getElementById("news").textContent = `Now waiting: ${names.join(", ")}`;
+for (const box of inbox.querySelectorAll("[data-preference]")) {
+  const key = `handrail ${box.id}`;
+  try {
+    box.checked = JSON.parse(localStorage.getItem(key)) ?? box.checked;
+    box.addEventListener("change", () => localStorage.setItem(key, box.checked));
+  } catch {
+    // Storage is blocked, so the choice ends with the page.
   }
 }
 
-// An update may move the focused row to another group, or remove the button that was pressed.
+// An update may move the focused row, take it off the list, or remove the button that was pressed.
 let focused;
 inbox.addEventListener("htmx:before:swap", () => (focused = document.activeElement));
 inbox.addEventListener("inbox:updated", () => {
   if (!focused || focused.isConnected) return;
   const moved = document.getElementById(focused.id);
   if (moved) moved.focus({ preventScroll: true });
-  else inbox.dispatchEvent(new Event("inbox:focus-lost"));
+  else if (focused.matches(".row")) inbox.querySelector(".row, #views a").focus();
+  else inbox.dispatchEvent(new CustomEvent("inbox:focus-lost", { detail: focused }));
+  focused = undefined;
 });
 
-for (const refresh of [writeTimes, countWaiting]) {
-  refresh();
-  inbox.addEventListener("inbox:updated", refresh);
-}
+writeTimes();
+inbox.addEventListener("inbox:updated", writeTimes);
 setInterval(writeTimes, 10_000);
 document.addEventListener("visibilitychange", writeTimes);
 // Drafts are kept there, and the next person at this browser should not find them.

@@ -1,8 +1,15 @@
 {# Every page of a shop loads this, so it is small, and idle until its button is pressed. #}
+{% filter replace("  ", "") %}
 (() => {
   const store = {{ store.id|tojson }};
   const desk = new URL(document.currentScript.src).origin;
   const key = `handrail:${desk}/${store}`;
+  const complain = (why) => console.error(`Handrail: ${why}`);
+  if (![desk, ...{{ store.settings.widget.origins|tojson }}].includes(origin)) {
+    return complain(origin === "null" ? "open this page over http or https." : `add "${origin}" to origins under [widget] in store.toml, and restart.`);
+  }
+  if (window.handrail && !Array.isArray(window.handrail)) return;
+
   const styles = `
     :host { all: initial !important; }
     button, iframe { position: fixed; z-index: 2147483000; right: 20px; border: 0; }
@@ -14,6 +21,7 @@
     button:hover { filter: brightness(1.1); }
     button:focus-visible { outline: 2px solid #000; outline-offset: 2px; box-shadow: 0 0 0 6px #fff; }
     svg { width: 26px; fill: none; stroke: currentColor; stroke-width: 2; stroke-linecap: round; stroke-linejoin: round; }
+    b { position: absolute; top: -4px; right: -4px; padding: 0 7px; border-radius: 20px; background: #c21; color: #fff; font: 600 12px/20px system-ui; box-shadow: 0 0 0 2px #fff; }
     iframe {
       bottom: 88px; width: 390px; height: min(700px, 100% - 108px); border-radius: 18px;
       color-scheme: light dark; background: Canvas; box-shadow: 0 0 0 1px #8883, 0 16px 48px #0004;
@@ -24,45 +32,89 @@
       button.ready[aria-expanded=true] { visibility: hidden; }
     }
     @media print { button, iframe { display: none; } }`;
-  const host = document.createElement("handrail-chat");
-  const root = host.attachShadow({ mode: "open" });
-  const launcher = document.createElement("button");
+  const [host, launcher, badge] = ["handrail-chat", "button", "b"].map((name) => document.createElement(name));
   const [svg, icon] = ["svg", "path"].map((name) => document.createElementNS("http://www.w3.org/2000/svg", name));
-  let frame, port, token, isOpen;
+  const root = host.attachShadow({ mode: "open" });
+  const secret = () => crypto.getRandomValues(new Uint32Array(6)).join("-").padEnd(32, "-");
+  {# `kept` is what all tabs share, and `loaded` is what it held when the frame was made. #}
+  let kept = {}, loaded, frame, port, ready, unread, isOpen, context, noStorage;
 
-  function customerToken() {
-    token ??= Array.from(crypto.getRandomValues(new Uint8Array(24)), (byte) => byte.toString(16).padStart(2, 0)).join("");
+  {# Where storage is blocked or full, the chat lasts as long as the page. #}
+  function stored(use) {
     try {
-      const kept = localStorage.getItem(key);
-      if (/^[0-9a-f]{48}$/.test(kept)) token = kept;
-      else localStorage.setItem(key, token);
-    } catch {
-      {# Storage is blocked: the token lasts as long as the page. #}
+      if (!noStorage) return use();
+    } catch (error) {
+      noStorage = error.name !== "SyntaxError";
     }
-    return token;
+  }
+  const read = () => stored(() => (kept = { ...JSON.parse(localStorage.getItem(key)) }));
+  function save(value) {
+    kept = value;
+    stored(() => (kept.token ? localStorage.setItem(key, JSON.stringify(kept)) : localStorage.removeItem(key)));
   }
 
-  {# The token goes only to the desk's origin. All later talk uses the private port sent with it. #}
-  function introduce() {
-    const channel = new MessageChannel();
-    port = channel.port1;
-    port.onmessage = ({ data }) => {
-      if (data === "close") show(false);
-      if (data === "ready") {
-        launcher.className = "ready";
-        if (isOpen) show(true);
-      }
-    };
-    frame.contentWindow.postMessage({ token: customerToken() }, desk, [channel.port2]);
+  function unload() {
+    frame?.remove();
+    port?.close();
+    frame = port = ready = unread = undefined;
   }
 
   function load() {
-    frame?.remove();
+    loaded = kept;
     frame = document.createElement("iframe");
     frame.title = {{ ("Chat with " ~ store.settings.name)|tojson }};
-    frame.src = `${desk}/chat/${store}?origin=${encodeURIComponent(location.origin)}`;
-    frame.onload = introduce;
+    frame.src = `${desk}/chat/${store}`;
+    {# Only the desk's origin gets the private port, and all talk goes through that. #}
+    frame.onload = () => {
+      const channel = new MessageChannel();
+      port = channel.port1;
+      port.onmessage = ({ data }) => hear(data);
+      frame.contentWindow.postMessage("handrail", desk, [channel.port2]);
+      sync();
+    };
     root.append(frame);
+  }
+
+  function hear(data) {
+    read();
+    if (kept.token === loaded.token) {
+      ready = true;
+      unread = data.unread ?? unread;
+      if (data.keep) save({ ...kept, ...data.keep });
+      if (data.restart) save({ visitor: kept.visitor, token: secret() });
+      if (data.close || data.restart) return show(!data.close, true);
+    }
+    sync(false, true);
+  }
+
+  {# Brings this tab into line with storage, which another tab may have changed. #}
+  function sync(focus, quietly) {
+    read();
+    if (frame && kept.token !== loaded.token) {
+      unload();
+      if (kept.visitor !== loaded.visitor) isOpen = context = undefined;
+    }
+    if (!frame && kept.token && (isOpen || kept.live)) load();
+    launcher.className = ready ? "ready" : "";
+    launcher.setAttribute("aria-expanded", !!isOpen);
+    badge.hidden = isOpen || !unread;
+    badge.textContent = unread;
+    launcher.setAttribute("aria-label", `Chat with us${badge.hidden ? "" : `, ${unread} unread`}`);
+    icon.setAttribute("d", isOpen ? "m6 9 6 6 6-6" : "M7 4h10a4 4 0 0 1 4 4v5a4 4 0 0 1-4 4h-5l-5 4v-4a4 4 0 0 1-4-4V8a4 4 0 0 1 4-4ZM8 9h8M8 12.5h5");
+    if (frame) frame.hidden = !isOpen;
+    fit();
+    if (focus) (isOpen ? frame : launcher).focus();
+    if (!quietly) port?.postMessage({ kept, isOpen, context });
+  }
+
+  function show(open, focus) {
+    read();
+    if (open && !(kept.token?.length >= 32)) save({ visitor: secret(), token: secret() });
+    {# A frame that never answered gets another try. #}
+    if (open && !isOpen && !ready) unload();
+    isOpen = open;
+    stored(() => (open ? sessionStorage.setItem(key, kept.visitor) : sessionStorage.removeItem(key)));
+    sync(focus);
   }
 
   {# A phone's keyboard covers the page without resizing it. #}
@@ -71,19 +123,34 @@
     frame?.style.setProperty("--top", `${visualViewport.offsetTop}px`);
   }
 
-  function show(open) {
-    isOpen = open;
-    launcher.setAttribute("aria-expanded", open);
-    icon.setAttribute("d", open ? "m6 9 6 6 6-6" : "M7 4h10a4 4 0 0 1 4 4v5a4 4 0 0 1-4 4h-5l-5 4v-4a4 4 0 0 1-4-4V8a4 4 0 0 1 4-4ZM8 9h8M8 12.5h5");
-    if (!frame) return;
-    frame.hidden = !open;
-    fit();
-    (open ? frame : launcher).focus();
-    if (open) port?.postMessage("opened");
-  }
+  const commands = {
+    open: () => show(true, true),
+    close: () => show(false, root.activeElement),
+    logout() {
+      save({});
+      context = undefined;
+      commands.close();
+    },
+    context(values) {
+      const pairs = Object.entries(values ?? {}).map(([name, value]) => [name, `${value ?? ""}`]);
+      if (pairs.flat().join("").length > {{ most }}) return complain("the context is over {{ most }} characters.");
+      context = Object.fromEntries(pairs);
+      sync();
+    },
+  };
+  const run = ([name, value]) => (commands[name] ? commands[name](value) : complain(`no command "${name}".`));
 
-  function mount() {
-    if (!document.querySelector("handrail-chat")) document.body.append(host);
+  function start() {
+    const queued = window.handrail ?? [];
+    if (!Array.isArray(queued)) return;
+    document.body.append(host);
+    read();
+    isOpen = stored(() => sessionStorage.getItem(key) === kept.visitor);
+    window.handrail = { push: (...each) => each.forEach(run) };
+    queued.forEach(run);
+    sync();
+    for (const change of ["resize", "scroll"]) visualViewport.addEventListener(change, fit);
+    for (const change of ["storage", "pageshow"]) addEventListener(change, () => sync());
   }
 
   {# A constructed sheet needs no exception in the shop's content security policy. #}
@@ -93,15 +160,10 @@
   svg.setAttribute("viewBox", "0 0 24 24");
   svg.setAttribute("aria-hidden", true);
   svg.append(icon);
-  launcher.append(svg);
-  launcher.setAttribute("aria-label", "Chat with us");
-  launcher.onclick = () => {
-    if (!isOpen && !launcher.className) load();
-    show(!isOpen);
-  };
+  launcher.append(svg, badge);
+  launcher.onclick = () => show(!isOpen, true);
   root.append(launcher);
-  show(false);
-  for (const change of ["resize", "scroll"]) visualViewport.addEventListener(change, fit);
-  if (document.body) mount();
-  else document.addEventListener("DOMContentLoaded", mount);
+  if (document.body) start();
+  else document.addEventListener("DOMContentLoaded", start);
 })();
+{% endfilter %}

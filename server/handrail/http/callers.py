@@ -1,0 +1,55 @@
+"""Works out which conversation a customer's socket or request may use."""
+
+from ipaddress import IPv6Address, IPv6Network, ip_address
+
+from starlette.exceptions import HTTPException
+from starlette.requests import HTTPConnection
+
+from handrail.desk.conversations import conversation_id
+from handrail.desk.desk import Desk
+from handrail.desk.stores import Store
+from handrail.desk.visitors import Caller
+
+TOKEN_LENGTH = 32
+MAILED = "link:"
+"""Goes before the token of a mailed link, which stands in for the conversation's own."""
+
+
+def store_in_path(connection: HTTPConnection) -> Store:
+    stores: dict[str, Store] = connection.app.state.desk.stores
+    if store := stores.get(connection.path_params["store"]):
+        return store
+    raise HTTPException(404)
+
+
+async def identify(connection: HTTPConnection, token: str, visitor: str) -> Caller | None:
+    """None if the token could be guessed, or is of a link that no longer works."""
+    desk: Desk = connection.app.state.desk
+    store = store_in_path(connection)
+    if token.startswith(MAILED):
+        conversation = await desk.waiting.conversation_for(store.id, token.removeprefix(MAILED))
+    else:
+        conversation = conversation_id(store.id, token) if len(token) >= TOKEN_LENGTH else None
+    if conversation is None:
+        return None
+    browser = conversation_id(store.id, visitor) if len(visitor) >= TOKEN_LENGTH else conversation
+    host = connection.client.host if connection.client else ""
+    return Caller(store, conversation, browser, network_of(host))
+
+
+async def caller_in_headers(request: HTTPConnection) -> Caller:
+    token = request.headers.get("authorization", "").removeprefix("Bearer ")
+    if caller := await identify(request, token, request.headers.get("x-visitor", "")):
+        return caller
+    raise HTTPException(404)
+
+
+def network_of(host: str) -> str:
+    """What counts as one address. An IPv6 household has a whole /64 to choose from."""
+    try:
+        address = ip_address(host)
+    except ValueError:
+        return host
+    if isinstance(address, IPv6Address):
+        return str(address.ipv4_mapped or IPv6Network((int(address), 64), strict=False))
+    return host

@@ -1,0 +1,125 @@
+"""Keeps a customer's page in step with their conversation, and with who is there to answer."""
+
+import asyncio
+from collections.abc import Coroutine, Sequence
+from contextlib import aclosing
+from typing import Any
+
+from starlette.websockets import WebSocket
+
+from handrail.desk import customer_view
+from handrail.desk.desk import Desk
+from handrail.desk.visitors import Caller
+from handrail.dialogue.agent import opening
+from handrail.dialogue.events import Event
+from handrail.dialogue.fold import fold
+from handrail.dialogue.forms import SUBMIT
+from handrail.dialogue.view import View
+from handrail.http.templates import render
+from handrail.running.intake import FIELD_LIMIT
+from handrail.storage.log import Entry
+
+REGIONS = ("who", "pinned", "outlook", "offer", "activity")
+"""The parts of the page around the log. Each is sent only when it has changed."""
+QUEUE_EVERY = 5
+"""In seconds. Other conversations move the queue, and this socket does not watch those."""
+
+
+class Updates:
+    def __init__(self, socket: WebSocket, desk: Desk, caller: Caller) -> None:
+        self._socket, self._desk = socket, desk
+        self._store, self._conversation = caller.store, caller.conversation
+        self.sent = 0
+        self.started = False
+        """Whether the conversation is stored. Until then its greeting is only shown."""
+        self._standing = customer_view.standing(View())
+        self._offers = customer_view.Offers()
+        self._notice = ""
+        self._drawn: dict[str, str] = {}
+        self._sending = asyncio.Lock()
+
+    async def catch_up(self, seen: int) -> None:
+        """Send what the client lacks: all of it, if a restored backup has left it ahead."""
+        self._notice = await self._desk.visitors.notice(self._store)
+        entries = await self._desk.conversations.entries(self._conversation)
+        if not entries:
+            greeting = opening(self._store.service, self._conversation)
+            await self._send(list(enumerate(greeting, 1)), fold(greeting))
+            return
+        self.sent = seen if seen <= entries[-1].seq else 0
+        await self._pass_on(entries)
+
+    def loops(self) -> list[Coroutine[Any, Any, None]]:
+        return [self._follow_log(), self._follow_presence(), self._follow_queue()]
+
+    async def look_again(self) -> None:
+        """For what changes unannounced: the pinned notice and the opening hours."""
+        self._notice = await self._desk.visitors.notice(self._store)
+        await self._send()
+
+    async def _follow_log(self) -> None:
+        batches = self._desk.conversations.watch(self._conversation, self.sent)
+        async with aclosing(batches):
+            async for entries in batches:
+                await self._pass_on(entries)
+
+    async def _follow_presence(self) -> None:
+        async with aclosing(self._desk.presence.changes(self._conversation)) as changes:
+            async for _ in changes:
+                await self._send()
+
+    async def _follow_queue(self) -> None:
+        while True:
+            await asyncio.sleep(QUEUE_EVERY)
+            if self._standing.status == "waiting":
+                await self._send()
+
+    async def _pass_on(self, entries: Sequence[Entry]) -> None:
+        view = await self._desk.conversations.view(self._conversation)
+        self.started = True
+        await self._send([(entry.seq, entry.event) for entry in entries], view)
+
+    async def _send(
+        self, events: Sequence[tuple[int, Event]] = (), view: View | None = None
+    ) -> None:
+        async with self._sending:
+            if view:
+                self._standing = customer_view.standing(view)
+                self._offers = self._offers.after(event for _, event in events)
+            regions = await self._changed_regions()
+            if not (view or regions):
+                return
+            shown = customer_view.shown((seq, event) for seq, event in events if seq > self.sent)
+            content = render(
+                "widget/update.html",
+                shown=shown,
+                whole=not self.sent or any(part.kind == "erased" for part in shown),
+                regions=regions,
+                standing=self._standing,
+                hosts=self._store.settings.widget.link_hosts,
+                field_limit=FIELD_LIMIT,
+                submit_value=SUBMIT,
+            )
+            self.sent = events[-1][0] if events else self.sent
+            await self._socket.send_json(
+                {
+                    "content": content,
+                    "seq": self.sent,
+                    "question": self._standing.question,
+                    "status": self._standing.status if self.started else "new",
+                }
+            )
+
+    async def _changed_regions(self) -> dict[str, str]:
+        desk, waiting = self._desk, self._standing.status == "waiting"
+        values = {
+            "standing": self._standing,
+            "offers": self._offers,
+            "notice": self._notice,
+            "expectation": desk.waiting.expectation(self._store),
+            "place": await desk.triage.place_in_queue(self._conversation) if waiting else None,
+            "staff_typing": desk.presence.is_typing(self._conversation, "staff"),
+        }
+        before = self._drawn
+        self._drawn = {name: render(f"widget/regions/{name}.html", **values) for name in REGIONS}
+        return {name: html for name, html in self._drawn.items() if html != before.get(name)}
