@@ -98,7 +98,7 @@ def test_first_messages_from_two_tabs_open_one_conversation_and_keep_their_order
     for tab in one, other:
         tab.read_until(lambda tab=tab: len(tab.answers) == 4)
     texts = [each.text for each in messages(server, one)]
-    assert sorted(texts, key=lambda text: text[0]) == "a0 a1 a2 a3 b0 b1 b2 b3".split()
+    assert sorted(texts, key=lambda text: text[0]) == [a + b for a in "ab" for b in "0123"]
     assert [event.kind for event in stored(server, one)].count("opened") == 1
 
 

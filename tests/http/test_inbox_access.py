@@ -3,8 +3,8 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from handrail.desk import logins
 from handrail.desk.staff import set_password
+from handrail.http.access.identity import LOGIN_COOKIE
 from handrail.http.inbox import live
-from handrail.http.inbox.access import LOGIN_COOKIE
 from support.inbox import (
     PASSWORD,
     PERSON,

@@ -15,7 +15,7 @@ from handrail.desk.conversations import conversation_id
 from handrail.desk.staff import add_staff
 from handrail.desk.stores import load_store
 from handrail.dialogue.events import Press
-from handrail.http.inbox.access import LOGIN_COOKIE
+from handrail.http.access.identity import LOGIN_COOKIE
 from handrail.testing import ScriptedReader
 from support.server import LiveServer
 

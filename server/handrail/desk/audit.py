@@ -4,6 +4,7 @@ from collections.abc import AsyncIterator, Callable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time
 from functools import partial
+from typing import Any
 
 from sqlmodel import Session, col, or_, select, update
 
@@ -70,9 +71,9 @@ class Audit(Part):
     def _write_for(self, state: State, entry: Entry, beside: Sequence[Entry]) -> Write | None:
         store = self.core.stores.get(state.store)
 
-        def add(session: Session, **fields: object) -> None:
-            where = {"at": entry.at, "store": state.store, "conversation": state.conversation}
-            session.add(AuditEntry(**where, **fields))
+        def add(session: Session, **fields: Any) -> None:
+            fields |= {"at": entry.at, "store": state.store, "conversation": state.conversation}
+            session.add(AuditEntry(**fields))
 
         match entry.event:
             case e.CallStarted(changes=True) as call:
@@ -91,7 +92,7 @@ class Audit(Part):
         return None
 
 
-def _change(call: e.CallStarted, currency: str, beside: Sequence[Entry]) -> dict[str, object]:
+def _change(call: e.CallStarted, currency: str, beside: Sequence[Entry]) -> dict[str, Any]:
     amount = next((str(call.values[slot]) for slot in MONEY_SLOTS if call.values.get(slot)), "")
     decisions = [entry.event for entry in beside if isinstance(entry.event, Decided)]
     return {
@@ -120,7 +121,7 @@ def _settle(session: Session, conversation: str, finished: e.CallFinished) -> No
             entry.amount, entry.currency = str(at_stake.amount), at_stake.currency
 
 
-def _decision(session: Session, conversation: str, decided: Decided) -> dict[str, object]:
+def _decision(session: Session, conversation: str, decided: Decided) -> dict[str, Any]:
     asked = _entry_of(session, conversation, decided.call)
     about = asked.model_dump(include={"topic", "order_id", "amount", "currency"}) if asked else {}
     return {

@@ -9,6 +9,7 @@ from handrail.dialogue.questions import NONE
 from handrail.service.slots import base_name
 
 Model = TypeVar("Model", bound=BaseModel)
+_ANY_JSON: object = JsonValue
 ERASED = "[erased]"
 MONEY_SLOTS = ("payout", "amount")
 """Where a call holds the money that it moves. The first that it has counts."""
@@ -36,7 +37,7 @@ def _after(model: BaseModel, name: str, rule: Rule) -> object:
     field = type(model).model_fields[name]
     if not field.is_required():
         return field.get_default(call_default_factory=True)
-    return None if field.annotation is JsonValue else type(value)()
+    return None if _ANY_JSON is field.annotation else type(value)()
 
 
 def _kept(value: Any) -> object:

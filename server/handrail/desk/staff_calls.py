@@ -64,7 +64,7 @@ class StaffCalls(Part):
         store = await self.store_of(conversation, staff)
         service, tool, currency = store.service, _tool(store, name), store.settings.currency
         log = [entry.event for entry in await self.core.conversations.entries(conversation)]
-        typed = filling.prefill(service, log) if typed is None else _masked(typed, store)
+        typed = filling.prefill(service, log) if typed is None else typed
         form = filling.fill(service, tool, typed, None, currency)
         if look_up := filling.look_up_for(service, tool):
             found = acts.last_result(log, look_up, form.values_for(look_up))
@@ -82,7 +82,7 @@ class StaffCalls(Part):
         """
         store = await self.store_of(conversation, staff)
         service, tool, currency = store.service, _tool(store, name), store.settings.currency
-        acting, typed = _acting(staff, store), _masked(typed, store)
+        acting = _acting(staff, store)
 
         def start(view: View, tool: Tool, acting: Acting) -> list[Event]:
             _check_free(view, staff)
@@ -155,10 +155,6 @@ def _tool(store: Store, name: str) -> Tool:
     if tool := filling.runnable(store.service).get(name):
         return tool
     raise Refused("The store has no such tool for staff.")
-
-
-def _masked(typed: Mapping[str, str], store: Store) -> dict[str, str]:
-    return {name: text for name, text in typed.items()}
 
 
 def _acting(staff: Staff, store: Store) -> Acting:

@@ -49,7 +49,8 @@ class Tidying:
             .join(Sighting, col(Sighting.staff_id) == Conversation.owner, isouter=True)
             .where(Conversation.status == "claimed")
         )
-        due = [(row, self._for_claim(row, *owner, at)) for row, *owner in session.exec(claimed)]
+        claims = session.exec(claimed)
+        due = [(row, self._for_claim(row, owner, seen, at)) for row, owner, seen in claims]
         due += [(row, ClosedIdle()) for row in self._idle_with_agent(session, at)]
         return [(row, event) for row, event in due if event]
 

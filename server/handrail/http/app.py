@@ -14,6 +14,7 @@ from starlette.routing import Mount, Route
 from handrail.desk.desk import open_desk
 from handrail.desk.stores import Store
 from handrail.http import admin, deliveries, inbox, notice, photos, staff_tools, storefront, widget
+from handrail.http.access import sign_in
 from handrail.http.templates import STATIC_FOLDER, VersionedFiles, page
 
 
@@ -34,6 +35,7 @@ def create_app(data: Path, stores: Sequence[Store], *, demo: bool = False) -> St
             *widget.routes,
             *photos.routes,
             *notice.routes,
+            *sign_in.routes,
             *inbox.routes,
             *staff_tools.routes,
             *admin.routes,

@@ -16,7 +16,7 @@ from handrail.http import chat_frames as frames
 from handrail.http.callers import identify
 from handrail.http.chat_updates import Updates
 from handrail.http.frames import Frame, receive_frame, until_closed
-from handrail.http.guards import same_origin
+from handrail.http.origins import same_origin
 
 NO_WAY_IN = "This link no longer works. Open the chat on the store's website to write to us."
 

@@ -10,8 +10,8 @@ from starlette.routing import Route
 from handrail.desk.alerts import TITLES
 from handrail.desk.logins import SignedIn
 from handrail.desk.refusals import Refused
-from handrail.http.admin.access import FORM_LIMIT, admin_only
-from handrail.http.inbox.access import desk_of
+from handrail.http.access.guards import FORM_LIMIT, admin_only
+from handrail.http.access.identity import desk_of
 from handrail.http.templates import page
 from handrail.storage import deliveries
 from handrail.storage.deliveries import Delivery

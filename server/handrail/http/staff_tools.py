@@ -1,6 +1,7 @@
 """Staff run a store's tools from a chat, and decide on approvals. Each answer fills one dialog."""
 
 from collections.abc import Awaitable, Callable
+from typing import Any
 
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
@@ -12,8 +13,8 @@ from handrail.desk.staff_calls import Outcome
 from handrail.dialogue.by_staff.filling import Form, runnable
 from handrail.dialogue.by_staff.wording import title_of
 from handrail.dialogue.view import Proposal
-from handrail.http.admin.access import staff_only
-from handrail.http.inbox.access import desk_of
+from handrail.http.access.guards import staff_only
+from handrail.http.access.identity import desk_of
 from handrail.http.templates import page
 from handrail.service.money import Money
 
@@ -78,7 +79,7 @@ class Dialog:
     ) -> Response:
         return await self.show("form", form=form, outcome=outcome, problem=problem)
 
-    async def show(self, step: str, **values: object) -> HTMLResponse:
+    async def show(self, step: str, **values: Any) -> HTMLResponse:
         settings = (await self.calls.store_of(self.conversation, self.staff)).settings
         limit = Money(settings.staff.limit(self.staff.role), settings.currency)
         return page(

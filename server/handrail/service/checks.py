@@ -123,7 +123,7 @@ def _step(service: CheckedService, step: Step, place: str) -> Problems:
 def _repeat(service: CheckedService, step: Repeat, place: str) -> Problems:
     yield from _named(place, "slot", [step.slot, step.total], service.slots)
     for name, kind in ((step.slot, "menu"), (step.total, "system")):
-        if name in service.slots and kind not in service.slots[name].kinds:
+        if name and name in service.slots and kind not in service.slots[name].kinds:
             yield Problem(
                 place, f"a repeat step needs {name!r} to be a {kind} slot", "Make it one."
             )

@@ -86,7 +86,7 @@ def place(session: Session, conversation: str) -> int | None:
 
 def related(session: Session, row: Conversation, ids: Collection[str]) -> list[Conversation]:
     """The store's other conversations that are among `ids`, or have the same email."""
-    same = col(Conversation.id).in_(ids)
+    same: ColumnElement[bool] = col(Conversation.id).in_(ids)
     if row.email:
         # The index narrows them down, where comparing alone would read every row.
         email = func.lower(Conversation.email) == func.lower(row.email)

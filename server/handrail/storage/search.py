@@ -1,4 +1,4 @@
-"""The texts that search looks through. Only `holding`, and the index behind it, are particular to SQLite."""
+"""The texts that search looks through. Only `holding` and its index are particular to SQLite."""
 
 from collections.abc import Sequence
 

@@ -95,7 +95,7 @@ def prefill(service: CheckedService, log: Sequence[e.Event]) -> dict[str, str]:
 
 
 def _as_typed(values: Mapping[str, object], leaving_out: Iterable[str] = ()) -> dict[str, str]:
-    typed = {}
+    typed: dict[str, str] = {}
     for name in values.keys() - leaving_out:
         if isinstance(value := values[name], dict):
             typed |= {f"{name}.{part}": str(text) for part, text in value.items()}

@@ -5,8 +5,8 @@ from starlette.responses import Response
 
 from handrail.desk.conversations import MESSAGE_LIMIT
 from handrail.desk.logins import SignedIn
-from handrail.http.admin.access import staff_only
-from handrail.http.inbox.access import desk_of
+from handrail.http.access.guards import staff_only
+from handrail.http.access.identity import desk_of
 from handrail.http.inbox.panes import ConversationPane, QueuePane
 from handrail.http.inbox.place import Place
 from handrail.http.templates import page

@@ -11,8 +11,8 @@ from handrail.desk import saved_replies
 from handrail.desk.logins import SignedIn
 from handrail.desk.refusals import Refused
 from handrail.desk.variables import fill
-from handrail.http.admin.access import FORM_LIMIT, staff_only
-from handrail.http.inbox.access import desk_of
+from handrail.http.access.guards import FORM_LIMIT, staff_only
+from handrail.http.access.identity import desk_of
 from handrail.http.inbox.pages import conversation_for
 from handrail.http.inbox.summary import Summary
 from handrail.http.templates import page
@@ -41,7 +41,8 @@ async def change(request: Request, login: SignedIn) -> Response:
             await saved_replies.save_reply(desk.db, login.staff, *wording, replacing=reply)
     except Refused as refusal:
         return await _page(request, login, typed, str(refusal))
-    return RedirectResponse(f"/inbox/replies?done={'deleted' if 'delete' in form else 'saved'}", 303)
+    done = "deleted" if "delete" in form else "saved"
+    return RedirectResponse(f"/inbox/replies?done={done}", 303)
 
 
 @staff_only

@@ -8,7 +8,7 @@ from starlette.responses import Response
 
 from handrail.desk import logins
 from handrail.desk.desk import Desk
-from handrail.http.guards import same_origin
+from handrail.http.origins import same_origin
 
 LOGIN_COOKIE = "handrail_login"
 

@@ -7,8 +7,8 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from handrail.desk.logins import SignedIn
-from handrail.http.inbox.access import from_our_page, signed_in
-from handrail.http.inbox.sign_in import ask_to_sign_in
+from handrail.http.access.identity import from_our_page, signed_in
+from handrail.http.access.sign_in import ask_to_sign_in
 from handrail.http.templates import page
 
 FORM_LIMIT = 64 * 1024

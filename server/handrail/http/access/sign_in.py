@@ -6,13 +6,21 @@ from urllib.parse import urlencode
 
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
+from starlette.routing import Route
 
 from handrail.desk import logins
 from handrail.desk.refusals import Refused
 from handrail.desk.staff import has_staff
-from handrail.http.inbox.access import LOGIN_COOKIE, desk_of, from_our_page, set_cookie, signed_in
+from handrail.http.access.identity import (
+    LOGIN_COOKIE,
+    desk_of,
+    from_our_page,
+    set_cookie,
+    signed_in,
+)
 from handrail.http.templates import page
 
+FORM_LIMIT = 16 * 1024
 FORM_COOKIE = "handrail_sign_in"
 """The sign-in form's CSRF token, for which there is no login to hold it yet."""
 
@@ -71,3 +79,10 @@ async def _form(
 def _destination(request: Request) -> str:
     wanted = request.query_params.get("next", "")
     return wanted if re.fullmatch(r"/(inbox|admin)(/[\w-]+)*", wanted) else "/inbox"
+
+
+routes = [
+    Route("/inbox/sign-in", show_form),
+    Route("/inbox/sign-in", sign_in, methods=["POST"], max_body_size=FORM_LIMIT),
+    Route("/inbox/sign-out", sign_out, methods=["POST"], max_body_size=FORM_LIMIT),
+]
