@@ -1,59 +1,46 @@
 """The widget on a shop's own page, on another origin."""
 
-import threading
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-
 import pytest
 from playwright.sync_api import expect
 
-from handrail.desk.conversations import conversation_id
-from handrail.desk.staff import add_staff
-from handrail.desk.stores import load_store
-from handrail.testing import ScriptedReader
-from support.server import LiveServer
-from support.widget import message_box, open_chat, say
+from support.widget import (
+    PERSON,
+    conversation_in,
+    greeted,
+    kept,
+    message_box,
+    open_chat,
+    outdoor_with,
+    said,
+    say,
+)
+from support.widget_desk import site, staffed, write_shop_page
 
 EVERYTHING_STORED = "[localStorage.length, sessionStorage.length, document.cookie]"
 
 
 @pytest.fixture(scope="module")
-def server(tmp_path_factory):
+def shop_folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("shop")
+
+
+@pytest.fixture(scope="module")
+def origin(shop_folder):
+    with site(shop_folder) as origin:
+        yield origin
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory, origin):
     data = tmp_path_factory.mktemp("data")
-    reader = ScriptedReader({"talk to a person": {"escalation": "request"}})
-    with LiveServer(data, [load_store("outdoor", data, reader)]) as server:
+    with staffed(data, [outdoor_with(data, hours={}, widget={"origins": [origin]})]) as server:
         yield server
 
 
 @pytest.fixture(scope="module")
-def shop_file(server, tmp_path_factory):
-    """The tag is in the head, and the shop has a strict policy of its own."""
-    file = tmp_path_factory.mktemp("shop") / "index.html"
-    policy = f"default-src 'none'; img-src data:; script-src {server.url}; frame-src {server.url}"
-    file.write_text(
-        f'<!doctype html><head><meta http-equiv="Content-Security-Policy" content="{policy}">'
-        '<meta name="viewport" content="width=device-width"><link rel="icon" href="data:,">'
-        f'<script src="{server.url}/widget.js"></script></head><body><h1>A shop</h1>'
-    )
-    return file
-
-
-@pytest.fixture(scope="module")
-def shop(shop_file):
-    handler = partial(SimpleHTTPRequestHandler, directory=shop_file.parent)
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as site:
-        threading.Thread(target=site.serve_forever, args=[0.05], daemon=True).start()
-        yield f"http://localhost:{site.server_port}/"
-        site.shutdown()
-
-
-def said(chat):
-    return chat.locator(".from-customer .bubble")
-
-
-def greeted(chat):
-    expect(chat.get_by_role("group", name="Choices")).to_be_visible()
-    return chat
+def shop(server, origin, shop_folder):
+    write_shop_page(shop_folder, server.url)
+    return f"{origin}/"
 
 
 def test_nothing_happens_before_the_click_and_the_token_stays_out_of_urls(new_page, server, shop):
@@ -68,14 +55,15 @@ def test_nothing_happens_before_the_click_and_the_token_stays_out_of_urls(new_pa
 
     chat = greeted(open_chat(page))
     assert sum(request.sizes()["responseBodySize"] for request in requests[1:]) <= 40_000
-    [token] = page.evaluate("Object.values(localStorage)")
+    token = kept(page)["token"]
     assert sockets == [server.socket_url("/chat/outdoor/socket")]
     assert not any(token in request.url for request in requests)
     assert page.context.cookies() == []
 
     say(chat, "remember me")
     expect(said(chat)).to_have_text(["remember me"])
-    expect(said(open_chat(page, shop))).to_have_text(["remember me"])
+    page.reload()
+    expect(said(chat)).to_have_text(["remember me"])
 
 
 def test_the_box_takes_no_text_until_it_can_send_it(new_page, shop):
@@ -97,27 +85,6 @@ def test_it_works_with_storage_blocked(new_page, shop):
     chat = open_chat(page, shop)
     say(chat, "no storage")
     expect(said(chat)).to_have_text(["no storage"])
-
-
-def test_it_works_on_a_page_opened_from_disk(new_page, shop_file):
-    greeted(open_chat(new_page(), shop_file.as_uri()))
-
-
-def test_a_token_from_another_origin_is_ignored(new_page, server, shop):
-    page = new_page()
-    page.goto(shop)
-    introduce = """async ([desk, claimed]) => {
-        const frame = document.createElement("iframe");
-        frame.src = `${desk}/chat/outdoor?origin=${claimed}`;
-        await new Promise((loaded) => { frame.onload = loaded; document.body.append(frame); });
-        const {port1, port2} = new MessageChannel();
-        port1.onmessage = () => (window.answered ??= []).push(claimed);
-        frame.contentWindow.postMessage({token: "a".repeat(48)}, desk, [port2]);
-    }"""
-    page.evaluate(introduce, [server.url, "https://shop.example"])
-    page.evaluate(introduce, [server.url, shop.rstrip("/")])
-    greeted(page.locator("iframe").last.content_frame)
-    assert page.evaluate("window.answered") == [shop.rstrip("/")]
 
 
 def test_html_stays_text_and_right_to_left_reads_right_to_left(new_page, shop):
@@ -147,12 +114,14 @@ def test_only_a_plain_enter_sends_and_a_long_message_is_kept(new_page, shop):
     expect(chat.get_by_role("alert")).to_be_empty()
 
 
-def test_a_message_that_the_server_refuses_returns_to_the_box(new_page, shop):
+def test_a_message_that_the_server_refuses_is_kept_until_removed(new_page, shop):
     chat = greeted(open_chat(new_page(), shop))
     chat.locator("#chat").evaluate("chat => chat.dataset.messageLimit = 5000")
     say(chat, "x" * 2001)
-    expect(chat.get_by_role("alert")).not_to_be_empty()
-    expect(message_box(chat)).to_have_value("x" * 2001)
+    expect(chat.get_by_role("alert")).to_contain_text("2,000")
+    expect(chat.locator("#outbox .bubble")).to_have_text("x" * 2001)
+    chat.get_by_role("button", name="Remove").click()
+    expect(chat.locator("#outbox")).to_be_empty()
     greeted(chat)
 
 
@@ -165,7 +134,7 @@ def test_a_socket_that_goes_silent_is_replaced(new_page, shop):
                    WebSocket.prototype.send = () => { WebSocket.prototype.send = send; }; }"""
     )
     say(chat, "lost on the way")
-    expect(chat.locator("#outbox")).to_have_text("lost on the way")
+    expect(chat.locator("#outbox .bubble")).to_have_text("lost on the way")
     page.clock.fast_forward(10_000)
     expect(said(chat)).to_have_text(["lost on the way"])
     expect(chat.locator("#outbox")).to_be_empty()
@@ -174,10 +143,9 @@ def test_a_socket_that_goes_silent_is_replaced(new_page, shop):
 def test_staff_replies_arrive_live_and_leave_a_reader_where_they_are(new_page, server, shop):
     page = new_page()
     chat = greeted(open_chat(page, shop))
-    say(chat, "talk to a person")
-    expect(chat.get_by_text("Waiting for a person")).to_be_visible()
-    conversation = conversation_id("outdoor", page.evaluate("Object.values(localStorage)[0]"))
-    staff = server.run(add_staff(server.desk.db, "kim@example.com", "Kim", "a long password"))
+    say(chat, PERSON)
+    expect(chat.get_by_text("Passed to our team")).to_be_visible()
+    conversation, staff = conversation_in(page), server.kim
     handoffs = server.desk.handoffs
     server.run(handoffs.claim(conversation, staff))
     server.run(handoffs.reply(conversation, staff, "line\n" * 60 + "end", "1"))

@@ -64,7 +64,7 @@ def test_an_ipv6_household_counts_as_one_address():
 
 def test_a_blocked_browser_is_refused_in_any_chat_until_it_is_unblocked(server, arrive):
     customer = claimed(server, arrive())
-    server.run(server.desk.triage.block(customer.id, server.kim, True))
+    server.run(server.desk.triage.block(customer.id, server.kim))
     anew = arrive(visitor=customer.visitor)
     for chat in customer, anew, arrive(customer.token):
         assert "not taking messages" in chat.say("hello?")["refused"]
@@ -72,7 +72,7 @@ def test_a_blocked_browser_is_refused_in_any_chat_until_it_is_unblocked(server, 
         sent = client.post("/chat/outdoor/photos", content=picture(), headers=anew.headers)
     assert "not taking messages" in sent.json()["refused"]
     assert "accepted" in arrive().say("someone else")
-    server.run(server.desk.triage.block(customer.id, server.kim, False))
+    server.run(server.desk.triage.block(customer.id, server.kim, blocked=False))
     assert "accepted" in anew.say("hello?")
 
 

@@ -70,6 +70,8 @@
       port = channel.port1;
       port.onmessage = ({ data }) => hear(data);
       frame.contentWindow.postMessage("handrail", desk, [channel.port2]);
+      {# Focus given to a frame that is still loading does not follow it to another site. #}
+      if (root.activeElement === frame) frame.contentWindow.focus();
       sync();
     };
     root.append(frame);
