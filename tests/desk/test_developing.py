@@ -82,6 +82,7 @@ def test_anything_else_is_refused_with_the_reason(upload, why):
         develop(upload)
 
 
+@pytest.mark.filterwarnings("ignore::UserWarning:PIL")  # It warns of bad EXIF, and reads on.
 @pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP"])
 def test_a_file_with_any_byte_spoiled_is_developed_or_refused(kind):
     exif = Image.Exif()

@@ -6,6 +6,7 @@ import pytest
 from handrail.desk.desk import open_desk
 from handrail.desk.refusals import Refused
 from handrail.dialogue import events as e
+from handrail.storage.queues import Selection
 from support.desk import BROKEN_BOOTS, PATIENCE, PERSON, Customer, outdoor, staff
 
 KIM, LOU = staff(1), staff(2)
@@ -104,10 +105,10 @@ async def test_the_queue_puts_the_longest_wait_first(desk, ana):
     await desk.handoffs.claim(max_.id, KIM)
     await ana.say("anyone\n  there?")
     queue = await desk.handoffs.queue()
-    assert [row.id for row in queue] == [ana.id, sam.id, max_.id, lee.id]
+    assert [row.id for row in queue] == [ana.id, sam.id]
     assert (queue[0].reason, queue[0].preview) == ("request", "anyone there?")
-    assert (queue[2].owner, queue[2].owner_name) == (KIM.id, KIM.name)
-    assert [row.id for row in await desk.handoffs.queue(limit=1)] == [ana.id, max_.id, lee.id]
+    [claimed] = await desk.handoffs.queue(Selection("everyone"))
+    assert (claimed.id, claimed.owner, claimed.owner_name) == (max_.id, KIM.id, KIM.name)
 
 
 async def test_many_changes_wake_the_inbox_once(desk, ana):

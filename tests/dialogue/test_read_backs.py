@@ -42,6 +42,16 @@ async def test_a_qualified_yes_is_no_consent_however_sure_the_reader(reply):
     assert await paid(chat) == []
 
 
+@pytest.mark.parametrize(
+    ("reading", "action"), [("yes", "confirm"), ("unclear", "confirm"), ("no", "wrap-up")]
+)
+async def test_a_never_mind_drops_a_read_back_only_if_it_also_reads_as_a_no(reading, action):
+    reply = "fine, provided they stay with me"
+    chat = await at_read_back({reply: {"confirm": reading, "move": "never-mind"}})
+    assert (await chat.send(reply)).action == action
+    assert await paid(chat) == []
+
+
 async def test_an_unclear_reply_is_read_back_once_more_and_then_handed_off():
     chat = await at_read_back({"hm": {"confirm": {"yes": 0.7}}})
     assert (await chat.send("hm")).action == "confirm"

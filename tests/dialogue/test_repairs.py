@@ -103,7 +103,7 @@ async def test_a_second_request_keeps_who_they_are_but_not_their_choices():
 
 async def test_never_mind_drops_the_request():
     chat = await chat_after("it came broken", BOOTS, "leave it", script={
-        "leave it": {"move": "never-mind", "reason": "other"}
+        "leave it": {"move": "never-mind", "confirm": "no", "reason": "other"}
     })  # fmt: skip
     assert (chat.last.action, await paid(chat)) == ("wrap-up", [])
 

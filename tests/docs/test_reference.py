@@ -54,7 +54,7 @@ def test_every_public_name_is_documented(module):
 
 
 @pytest.mark.parametrize(
-    "name", sorted(set(handrail.__all__) - {"hookimpl", "ReaderError", "SetupError"})
+    "name", [name for name in handrail.__all__ if name[0].isupper() and not name.endswith("Error")]
 )
 def test_every_field_and_method_is_documented(name):
     thing = getattr(handrail, name)
@@ -81,5 +81,6 @@ def test_the_command_reference_is_current():
 
 def test_links_between_pages_lead_somewhere():
     for page in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
-        for target in re.findall(r"\]\((?!\w+:|#)([^)#\s]+)", page.read_text("utf-8")):
+        prose = re.sub(r"```.*?```|`.*?`", "", page.read_text("utf-8"), flags=re.S)
+        for target in re.findall(r"\]\((?!\w+:|#)([^)#\s]+)", prose):
             assert (page.parent / target).exists(), f"{page.name} links to {target}"

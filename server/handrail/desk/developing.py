@@ -3,13 +3,23 @@
 from dataclasses import dataclass
 from io import BytesIO
 
-from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, UnidentifiedImageError
 
 from handrail.desk.refusals import Refused
 
 FORMATS = ("JPEG", "PNG", "WEBP")
 PIXEL_LIMIT = 65_000_000
 LONGEST_SIDE = 2048
+TURNS = {
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
+}
+"""What sets a photo upright, by its EXIF orientation."""
 TOO_MANY_PIXELS = f"That photo is too large. The limit is {PIXEL_LIMIT // 10**6} megapixels."
 
 
@@ -40,11 +50,12 @@ def develop(upload: bytes) -> Developed:
 def _upright_pixels(image: Image.Image) -> Image.Image:
     """Pasted on a new image, which has none of the old one's metadata."""
     image.draft(None, (LONGEST_SIDE, LONGEST_SIDE))
-    ImageOps.exif_transpose(image, in_place=True)
+    # Not `exif_transpose`, which writes the rest of the EXIF back, and fails if any is odd.
+    turn = TURNS.get(image.getexif().get(ExifTags.Base.Orientation, 1))
     if image.mode == "I;16":
         image = image.point(lambda level: level / 256)  # Converting alone would clip it to white.
     image = image.convert("RGBA")
     image.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
     paper = Image.new("RGB", image.size, "white")
     paper.paste(image, mask=image)
-    return paper
+    return paper if turn is None else paper.transpose(turn)

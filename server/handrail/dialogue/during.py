@@ -23,7 +23,10 @@ def hear_during_request(turn: Turn, reply: Reply) -> None:
     named_a_value = any(_names_its_pick(turn, reply, reading) for reading in reply.of_slots)
     answered = bool(chose or named_a_value or reply.picked("fixed"))
     others = other_requests(turn, reply.topics, answered) if reply.topics else []
-    if move == "never-mind" and not chose_an_option and (others or not named_a_value):
+    # "Sure, as long as I can keep them" sounds like a never mind, and is a yes with a condition.
+    hedges = "confirm" in reply.stock and reply.stock["confirm"].top != "no"
+    drops = move == "never-mind" and not chose_an_option
+    if drops and (others or not (named_a_value or hedges)):
         _drop(turn, reply)
         return
     requests = [other for other in others if not turn.service.intents[other.intent].aside]
