@@ -10,7 +10,7 @@ from support.widget import open_chat, say
 
 
 def tab_to(page, target):
-    for _ in range(30):
+    for _ in range(60):
         if target.evaluate("element => element === document.activeElement"):
             return page.keyboard.press("Enter")
         page.keyboard.press("Tab")
@@ -23,7 +23,7 @@ def test_a_person_takes_over_with_the_real_reader_and_by_keyboard(tmp_path, new_
     with LiveServer(tmp_path, [store], demo=True) as server:
         hire(server, ROBIN)
         staff = sign_in(new_page(), f"{server.url}/inbox")
-        expect(staff.get_by_text("No conversations yet")).to_be_visible()
+        expect(staff.get_by_text("Nobody is waiting")).to_be_visible()
         staff.evaluate("window.neverReloaded = true")
 
         chat = open_chat(new_page(), f"{server.url}/demo/outdoor")
@@ -31,7 +31,7 @@ def test_a_person_takes_over_with_the_real_reader_and_by_keyboard(tmp_path, new_
         row = staff.get_by_role("region", name="Waiting").get_by_role("link")
         expect(row).to_contain_text("Asked for a person")
         expect(staff).to_have_title("(1) Inbox · Handrail")
-        expect(staff.get_by_role("status")).to_contain_text("Now waiting: Visitor")
+        expect(staff.locator("#news")).to_contain_text("Now waiting: Visitor")
         assert staff.evaluate("window.neverReloaded")
 
         tab_to(staff, row)
@@ -44,6 +44,8 @@ def test_a_person_takes_over_with_the_real_reader_and_by_keyboard(tmp_path, new_
         expect(chat.get_by_role("log")).to_contain_text("Hello, this is Robin.")
         say(chat, "Do you repair tents?")
         expect(transcript).to_contain_text("Do you repair tents?")
+        expect(staff).to_have_title("(1) Inbox · Handrail")
+        staff.keyboard.type("We do.\n")
         expect(staff).to_have_title("Inbox · Handrail")
 
         tab_to(staff, staff.get_by_role("button", name="Hand back"))
@@ -55,8 +57,10 @@ def test_a_person_takes_over_with_the_real_reader_and_by_keyboard(tmp_path, new_
         say(chat, "get me a human")
         tab_to(staff, staff.get_by_role("button", name="Claim"))
         tab_to(staff, staff.get_by_role("button", name="Resolve"))
-        expect(staff.get_by_role("region", name="Resolved")).to_contain_text("sam@example.com")
         expect(reply).to_be_hidden()
+        staff.keyboard.press("6")
+        expect(staff.get_by_role("region", name="Resolved")).to_contain_text("sam@example.com")
 
+        tab_to(staff, staff.locator("#account summary"))
         tab_to(staff, staff.get_by_role("button", name="Sign out"))
         expect(staff.get_by_role("heading", name="Sign in to the inbox")).to_be_visible()

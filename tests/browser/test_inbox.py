@@ -1,3 +1,4 @@
+import re
 import time
 
 import pytest
@@ -40,7 +41,7 @@ def claimed(server, new_page):
     """A customer, and the page of the staff member who has claimed them."""
     customer = Customer(server, PERSON)
     server.run(server.desk.handoffs.claim(customer.id, server.staff[ROBIN]))
-    return customer, sign_in(new_page(), server.url + customer.path)
+    return customer, sign_in(new_page(), f"{server.url}{customer.path}?view=mine")
 
 
 def reply_box(page):
@@ -57,7 +58,7 @@ def test_after_every_action_the_live_page_equals_a_fresh_load(server, new_page):
     live = sign_in(new_page(), server.url + customer.path)
 
     def click(name):
-        return lambda: live.get_by_role("button", name=name).click()
+        return lambda: live.get_by_role("button", name=name, exact=True).click()
 
     for action, shows in [
         (lambda: customer.say("1234567890 ana@example.com"), "$120.00"),
@@ -158,13 +159,15 @@ def test_a_silent_socket_is_replaced_and_its_reply_is_not_doubled(server, claime
     assert len(sockets) == 2 and customer.replies() == ["Only once"]
 
 
-def test_the_keyboard_keeps_its_place_when_a_row_changes_group(server, claimed):
-    _, page = claimed
+def test_the_keyboard_keeps_its_place_when_a_row_moves(server, claimed):
+    customer, page = claimed
     other = Customer(server, PERSON)
-    row = page.locator(f"#row-{other.id}")
+    server.run(server.desk.handoffs.claim(other.id, server.staff[ROBIN]))
+    expect(page.locator(".row").first).to_have_id(f"row-{other.id}")
+    row = page.locator(f"#row-{customer.id}")
     row.focus()
-    server.run(server.desk.handoffs.claim(other.id, server.staff[SAM]))
-    expect(row).to_contain_text("with Sam")
+    customer.say("Hello?")
+    expect(page.locator(".row").first).to_have_id(f"row-{customer.id}")
     expect(row).to_be_focused()
 
 
@@ -174,9 +177,8 @@ def test_a_hidden_tab_stays_live_until_its_login_is_revoked(server, claimed):
       Object.defineProperty(document, "hidden", { value: true });
       document.dispatchEvent(new Event("visibilitychange"));
     }""")
-    waiting = page.locator("#group-waiting .row").count()
     Customer(server, PERSON)
-    expect(page).to_have_title(f"({waiting + 1}) Inbox · Handrail")
+    expect(page).to_have_title(re.compile(r"\(\d+\) Now waiting: Visitor"))
     server.run(set_password(server.desk.db, ROBIN, PASSWORD))
     expect(page.get_by_role("heading", name="Sign in to the inbox")).to_be_visible()
 
@@ -189,7 +191,7 @@ def test_on_a_phone_one_pane_shows_and_scrolling_follows_only_at_the_end(server,
     wait_until_live(page)
     expect(page.get_by_role("navigation")).to_be_hidden()
     page.get_by_role("button", name="Claim").dblclick()
-    expect(page.get_by_role("button", name="Send")).to_be_in_viewport(ratio=1)
+    expect(page.get_by_role("button", name="Send", exact=True)).to_be_in_viewport(ratio=1)
     expect(page.get_by_text("Robin claimed")).to_be_in_viewport()
     assert page.evaluate("transcript.scrollWidth <= innerWidth")
 
@@ -203,4 +205,4 @@ def test_on_a_phone_one_pane_shows_and_scrolling_follows_only_at_the_end(server,
     page.get_by_role("button", name="New messages").click()
     expect(page.get_by_role("log").get_by_text("Hello?")).to_be_in_viewport()
     page.get_by_role("link", name="Back to the queue").click()
-    expect(page.get_by_role("region", name="Yours")).to_be_visible()
+    expect(page.get_by_role("region", name="Waiting")).to_be_visible()

@@ -31,11 +31,12 @@ def read(server):
     with StaffClient(server) as client:
         client.sign_in()
 
-        def read(customer, part):
+        def read(customer, part, view="waiting"):
             ends = {"lines": '<div id="unsent">', "row": "</a>"}
             start = f"row-{customer.id}" if part == "row" else part
             pattern = rf'id="{start}"[^>]*>(.*?){ends.get(part, "</section>")}'
-            found = re.search(pattern, client.get(customer.path).text, re.DOTALL)
+            html = client.get(customer.path, params={"view": view}).text
+            found = re.search(pattern, html, re.DOTALL)
             return found and Markup(found[1].replace("<", " <")).striptags()
 
         yield read
@@ -71,9 +72,8 @@ def test_a_refund_that_needs_approval_is_summed_up(server, read):
     assert f"Return an item In progress {SLEEPING_BAG}" in read(customer, "wants")
     assert "Order number 7770003333 From what they wrote" in read(customer, "values")
     assert "Amount $310.00 From “Look up order”" in read(customer, "values")
-    assert re.search(
-        r"Refund Needs approval.*Look up order Done.*\$189.00", read(customer, "calls")
-    )
+    assert re.search("Refund Needs approval.*Look up order Done", read(customer, "calls"))
+    assert re.search(r"Order 7770003333.*\$189.00", read(customer, "order"))
     assert re.search(
         r"Look up order Done.*Receipt \w{32}.*Yes, go ahead \(pressed\) No .*Pressed Yes, go ahead"
         r".*agreed to the read-back.*Refund Needs approval.*Handed to staff: needs approval",
@@ -95,7 +95,7 @@ def test_details_that_a_look_up_refused_are_marked(server, read):
 def test_an_unclear_and_flagged_conversation_shows_guesses_and_its_owner(server, read):
     customer = Customer(server, UNCLEAR, INSTRUCTION, PERSON)
     server.run(server.desk.handoffs.claim(customer.id, server.staff[SAM]))
-    assert "Asked for a person Flagged with Sam" in read(customer, "row")
+    assert "Asked for a person Flagged with Sam" in read(customer, "row", "everyone")
     assert "tried to instruct" in read(customer, "flags")
     assert UNCLEAR in read(customer, "wants")
     assert "“Return an item” or “Track an order”" in read(customer, "wants")
