@@ -14,6 +14,7 @@ from support.inbox import (
     Customer,
     module_server,
     sign_in,
+    visit,
     wait_until_live,
 )
 
@@ -41,7 +42,7 @@ def claimed(server, new_page):
     """A customer, and the page of the staff member who has claimed them."""
     customer = Customer(server, PERSON)
     server.run(server.desk.handoffs.claim(customer.id, server.staff[ROBIN]))
-    return customer, sign_in(new_page(), f"{server.url}{customer.path}?view=mine")
+    return customer, visit(new_page(), server, f"{customer.path}?view=mine")
 
 
 def reply_box(page):
@@ -55,7 +56,7 @@ def send(page, text):
 
 def test_after_every_action_the_live_page_equals_a_fresh_load(server, new_page):
     customer = Customer(server, BOOTS)
-    live = sign_in(new_page(), server.url + customer.path)
+    live = visit(new_page(), server, customer.path)
 
     def click(name):
         return lambda: live.get_by_role("button", name=name, exact=True).click()
@@ -67,7 +68,7 @@ def test_after_every_action_the_live_page_equals_a_fresh_load(server, new_page):
         (click("Claim"), "Robin claimed"),
         (lambda: send(live, "Hello\nthere"), "Hello"),
         (click("Hand back"), "handed it back"),
-        (click("Take over"), "Robin claimed"),
+        (click("Take over"), "Robin took over"),
         (click("Resolve"), "Robin resolved"),
     ]:
         before = live.get_by_role("log").text_content().count(shows)

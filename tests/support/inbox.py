@@ -11,6 +11,7 @@ import pytest
 from argon2 import PasswordHasher, profiles
 from websockets.sync.client import connect
 
+from handrail.desk import logins
 from handrail.desk.conversations import conversation_id
 from handrail.desk.staff import add_staff
 from handrail.desk.stores import load_store
@@ -90,6 +91,15 @@ def sign_in(page, address, email=ROBIN):
     page.get_by_label("Email").fill(email)
     page.get_by_label("Password").fill(PASSWORD)
     page.keyboard.press("Enter")
+    wait_until_live(page)
+    return page
+
+
+def visit(page, server, path, email=ROBIN):
+    """The same with a login made at the desk, which saves loading the form."""
+    token = server.run(logins.sign_in(server.desk.db, email, PASSWORD))
+    page.context.add_cookies([{"name": LOGIN_COOKIE, "value": token, "url": server.url}])
+    page.goto(server.url + path)
     wait_until_live(page)
     return page
 
