@@ -2,13 +2,18 @@
 
 import asyncio
 import sys
+from collections.abc import Awaitable, Callable
 from pathlib import Path
+from typing import TypeVar, get_args
 
 import click
 
 from handrail.cli.options import data_option
-from handrail.desk import staff
-from handrail.storage.database import open_database
+from handrail.desk import roles, staff
+from handrail.storage.database import Database, open_database
+from handrail.storage.tables import Role
+
+Result = TypeVar("Result")
 
 
 @click.group("staff")
@@ -19,19 +24,46 @@ def command() -> None:
 @command.command()
 @click.argument("email")
 @click.option("--name", default="", help="What customers see. By default, the email's first word.")
+@click.option(
+    "--role",
+    type=click.Choice(get_args(Role), case_sensitive=False),
+    default="staff",
+    show_default=True,
+    help="A desk's first account is always an admin.",
+)
+@click.option(
+    "--store",
+    "stores",
+    multiple=True,
+    metavar="ID",
+    help="Limit staff to this store, named as its folder is. Repeat it for several.",
+)
 @data_option
-def add(email: str, name: str, data: Path) -> None:
+def add(email: str, name: str, role: Role, stores: tuple[str, ...], data: Path) -> None:
     """Add an account. The password is asked for, or read from standard input."""
     email = staff.checked_email(email)
-    if asyncio.run(_has_account(data, email)):
+    if _on(data, lambda db: staff.find_staff(db, email)):
         raise staff.already_added(email)
-    password = _read_password()
+    if stores and role == "admin":
+        raise click.UsageError("An admin sees every store. Leave out --store or --role.")
+    if stores and not _on(data, staff.has_staff):
+        raise click.UsageError("The first account is an admin of every store. Leave out --store.")
+    password, ids = _read_password(), [Path(store).name for store in stores] or None
+    added = _on(data, lambda db: staff.add_staff(db, email, name, password, role=role, stores=ids))
+    access = staff.in_words(added.role, added.stores)
+    click.echo(f"Added {added.name} <{email}> ({access}) to the desk in {data}.")
 
-    async def add_account() -> str:
-        async with open_database(data) as db:
-            return (await staff.add_staff(db, email, name, password)).name
 
-    click.echo(f"Added {asyncio.run(add_account())} <{email}> to the desk in {data}.")
+@command.command("list")
+@data_option
+def list_accounts(data: Path) -> None:
+    """List the accounts, with their roles and stores."""
+    accounts = _on(data, staff.list_staff)
+    for each in accounts:
+        access = staff.in_words(each.role, each.stores) + (", disabled" if each.disabled else "")
+        click.echo(f"{each.name} <{each.email}>: {access}")
+    if not accounts:
+        click.echo(f"The desk in {data} has no accounts.")
 
 
 @command.command("password")
@@ -39,21 +71,33 @@ def add(email: str, name: str, data: Path) -> None:
 @data_option
 def change_password(email: str, data: Path) -> None:
     """Change a password, and sign the account out everywhere."""
-    if not asyncio.run(_has_account(data, email)):
-        raise staff.not_added(email)
-    password = _read_password()
-
-    async def change() -> None:
-        async with open_database(data) as db:
-            await staff.set_password(db, email, password)
-
-    asyncio.run(change())
+    password = _new_password_of(email, data)
+    _on(data, lambda db: staff.set_password(db, email, password))
     click.echo(f"Changed the password of {email}, who is now signed out everywhere.")
 
 
-async def _has_account(data: Path, email: str) -> bool:
-    async with open_database(data) as db:
-        return await staff.find_staff(db, email) is not None
+@command.command()
+@click.argument("email")
+@data_option
+def recover(email: str, data: Path) -> None:
+    """Get back in: give an account a new password, enable it and make it an admin."""
+    password = _new_password_of(email, data)
+    _on(data, lambda db: roles.recover(db, email, password))
+    click.echo(f"{email} is an admin, and can sign in now with the new password.")
+
+
+def _on(data: Path, use: Callable[[Database], Awaitable[Result]]) -> Result:
+    async def run() -> Result:
+        async with open_database(data) as db:
+            return await use(db)
+
+    return asyncio.run(run())
+
+
+def _new_password_of(email: str, data: Path) -> str:
+    if _on(data, lambda db: staff.find_staff(db, email)) is None:
+        raise staff.not_added(email)
+    return _read_password()
 
 
 def _read_password() -> str:

@@ -71,11 +71,15 @@ async def sign_out(db: Database, token: str) -> None:
     await db.write(lambda session: session.exec(revoke))
 
 
-async def change_password(db: Database, staff: Staff, token: str, old: str, new: str) -> None:
+async def change_password(
+    db: Database, staff: Staff, token: str, old: str, new: str, caller: Caller
+) -> None:
     """End the account's other logins, and keep the one with this token."""
-    if await _try_password(db, staff.email, old, Caller(address=digest(token))) is None:
+    # Tries count against this login, so whoever has stolen it gains nothing by changing address.
+    if await _try_password(db, staff.email, old, Caller(network=digest(token))) is None:
         raise Refused("That is not your current password.")
     await set_password(db, staff.email, new, by=staff, keep_login=digest(token))
+    await db.write(lambda session: throttle.know_browser(session, staff.email, caller))
 
 
 async def _try_password(db: Database, email: str, password: str, caller: Caller) -> Staff | None:

@@ -5,8 +5,15 @@ from collections.abc import Collection
 from sqlmodel import Session, delete, select
 
 from handrail.desk.refusals import Refused
-from handrail.desk.staff import by_email, checked_stores, end_logins, in_words, not_added
-from handrail.desk.trail import Actor, record
+from handrail.desk.staff import (
+    by_email,
+    checked_stores,
+    end_logins,
+    in_words,
+    not_added,
+    set_password,
+)
+from handrail.desk.trail import COMMAND_LINE, Actor, record
 from handrail.storage.access import Invitation
 from handrail.storage.database import Database
 from handrail.storage.tables import Role, Staff
@@ -50,6 +57,13 @@ async def set_disabled(db: Database, email: str, disabled: bool, by: Actor) -> N
         record(session, by, "access", action, staff.email)
 
     await db.write(change)
+
+
+async def recover(db: Database, email: str, password: str) -> None:
+    """Make the account an admin who can sign in at once, whatever kept it out."""
+    await set_password(db, email, password)
+    await set_access(db, email, "admin", None, COMMAND_LINE)
+    await set_disabled(db, email, False, COMMAND_LINE)
 
 
 def check_admin(session: Session, by: Actor) -> None:

@@ -4,7 +4,6 @@ import hashlib
 import math
 from dataclasses import dataclass
 from datetime import timedelta
-from ipaddress import IPv6Address, IPv6Network, ip_address
 
 from sqlmodel import Session, col, delete, or_, select
 
@@ -31,7 +30,7 @@ class Throttled(Refused):
 
 @dataclass(frozen=True)
 class Caller:
-    address: str = ""
+    network: str = ""
     browser: str = ""
     """A random token that the browser keeps."""
 
@@ -47,7 +46,7 @@ def count_try(session: Session, email: str, caller: Caller) -> str:
     """
     account, at = digest(email), now()
     known = session.get(KnownBrowser, (account, digest(caller.browser)))
-    source = known.token_hash if known and known.expires > at else _network(caller.address)
+    source = known.token_hash if known and known.expires > at else caller.network
     session.exec(delete(PasswordTry).where(col(PasswordTry.at) <= at - WINDOW))
     related = or_(PasswordTry.account == account, PasswordTry.source == source)
     tries = session.exec(select(PasswordTry).where(related).order_by(col(PasswordTry.at))).all()
@@ -79,14 +78,3 @@ def start_afresh(session: Session, email: str) -> None:
     """Tries at an old password, and browsers that knew it, say nothing about a new one."""
     for table in (PasswordTry, KnownBrowser):
         session.exec(delete(table).filter_by(account=digest(email)))
-
-
-def _network(address: str) -> str:
-    """One IPv6 subscriber has a whole /64 to pick addresses from."""
-    try:
-        parsed = ip_address(address)
-    except ValueError:
-        return address
-    if isinstance(parsed, IPv6Address):
-        return str(parsed.ipv4_mapped or IPv6Network((int(parsed), 64), strict=False))
-    return str(parsed)

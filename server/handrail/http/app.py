@@ -13,8 +13,8 @@ from starlette.routing import Mount, Route
 
 from handrail.desk.desk import open_desk
 from handrail.desk.stores import Store
-from handrail.http import admin, deliveries, inbox, notice, photos, staff_tools, storefront, widget
-from handrail.http.access import sign_in
+from handrail.http import admin, inbox, notice, photos, staff_tools, storefront, widget
+from handrail.http.access import account, joining, sign_in
 from handrail.http.templates import STATIC_FOLDER, VersionedFiles, page
 
 
@@ -36,10 +36,11 @@ def create_app(data: Path, stores: Sequence[Store], *, demo: bool = False) -> St
             *photos.routes,
             *notice.routes,
             *sign_in.routes,
+            *joining.routes,
+            *account.routes,
             *inbox.routes,
             *staff_tools.routes,
             *admin.routes,
-            *deliveries.routes,
             *(storefront.routes if demo else ()),
             Mount("/static", VersionedFiles(directory=STATIC_FOLDER)),
         ],

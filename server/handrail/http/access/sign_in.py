@@ -1,7 +1,6 @@
 """Signing in and out."""
 
 import re
-import secrets
 from urllib.parse import urlencode
 
 from starlette.requests import Request
@@ -11,22 +10,15 @@ from starlette.routing import Route
 from handrail.desk import logins
 from handrail.desk.refusals import Refused
 from handrail.desk.staff import has_staff
-from handrail.http.access.identity import (
-    LOGIN_COOKIE,
-    desk_of,
-    from_our_page,
-    set_cookie,
-    signed_in,
-)
+from handrail.http.access import door
+from handrail.http.access.identity import LOGIN_COOKIE, desk_of, from_our_page, signed_in
 from handrail.http.templates import page
-
-FORM_LIMIT = 16 * 1024
-FORM_COOKIE = "handrail_sign_in"
-"""The sign-in form's CSRF token, for which there is no login to hold it yet."""
 
 
 def ask_to_sign_in(request: Request) -> Response:
-    query = "" if request.url.path == "/inbox" else f"?{urlencode({'next': request.url.path})}"
+    # Signing in ends in a GET, which a form's address may not answer.
+    returns = request.method == "GET" and request.url.path != "/inbox"
+    query = f"?{urlencode({'next': request.url.path})}" if returns else ""
     return RedirectResponse(f"/inbox/sign-in{query}", 303)
 
 
@@ -37,21 +29,15 @@ async def show_form(request: Request) -> Response:
 
 
 async def sign_in(request: Request) -> Response:
-    db = desk_of(request).db
-    async with request.form(max_files=0) as form:
-        email, password = str(form.get("email", "")), str(form.get("password", ""))
-        if not from_our_page(request, form.get("csrf"), request.cookies.get(FORM_COOKIE)):
-            problem = "That form had expired. Try again, with cookies allowed for this site."
-            return await _form(request, 403, email, problem)
+    form, caller = await request.form(max_files=0), door.caller_of(request)
+    email, password = str(form.get("email", "")), str(form.get("password", ""))
+    if not door.is_our_form(request, form):
+        return await _form(request, 403, email, door.EXPIRED)
     try:
-        token = await logins.sign_in(db, email, password)
+        token = await logins.sign_in(desk_of(request).db, email, password, caller)
     except Refused as refusal:
-        return await _form(request, 400, email, str(refusal))
-    if replaced := request.cookies.get(LOGIN_COOKIE):
-        await logins.sign_out(db, replaced)
-    response = RedirectResponse(_destination(request), 303)
-    set_cookie(request, response, LOGIN_COOKIE, token)
-    return response
+        return door.refusing(await _form(request, 400, email, str(refusal)), refusal)
+    return await door.let_in(request, token, caller, _destination(request))
 
 
 async def sign_out(request: Request) -> Response:
@@ -68,12 +54,10 @@ async def sign_out(request: Request) -> Response:
 async def _form(
     request: Request, status: int = 200, email: str = "", problem: str = ""
 ) -> Response:
-    csrf = request.cookies.get(FORM_COOKIE) or secrets.token_urlsafe()
     no_staff = not await has_staff(desk_of(request).db)
-    values = {"csrf": csrf, "email": email, "problem": problem, "no_staff": no_staff}
-    response = page(request, "inbox/sign-in.html", status, form=values)
-    set_cookie(request, response, FORM_COOKIE, csrf)
-    return response
+    return door.form_page(
+        request, "inbox/sign-in.html", status, email=email, problem=problem, no_staff=no_staff
+    )
 
 
 def _destination(request: Request) -> str:
@@ -83,6 +67,6 @@ def _destination(request: Request) -> str:
 
 routes = [
     Route("/inbox/sign-in", show_form),
-    Route("/inbox/sign-in", sign_in, methods=["POST"], max_body_size=FORM_LIMIT),
-    Route("/inbox/sign-out", sign_out, methods=["POST"], max_body_size=FORM_LIMIT),
+    Route("/inbox/sign-in", sign_in, methods=["POST"], max_body_size=door.FORM_LIMIT),
+    Route("/inbox/sign-out", sign_out, methods=["POST"], max_body_size=door.FORM_LIMIT),
 ]

@@ -1,5 +1,13 @@
-"""The pages for accounts, access and privacy."""
+"""The pages that only admins may open."""
 
-from starlette.routing import BaseRoute
+from starlette.responses import RedirectResponse
+from starlette.routing import BaseRoute, Route
 
-routes: list[BaseRoute] = []
+from handrail.http.admin import audit, deliveries, staff
+
+routes: list[BaseRoute] = [
+    Route("/admin", lambda request: RedirectResponse("/admin/staff", 303)),
+    *staff.routes,
+    *audit.routes,
+    *deliveries.routes,
+]
