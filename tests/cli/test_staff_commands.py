@@ -8,7 +8,9 @@ import pytest
 from click.testing import CliRunner
 
 from handrail.cli import main
-from handrail.desk import logins
+from handrail.desk import logins, roles
+from handrail.desk.refusals import Refused
+from handrail.desk.throttle import Throttled
 from handrail.storage.database import open_database
 
 EMAIL, PASSWORD = "robin@example.com", " spaces count too "
@@ -46,12 +48,34 @@ def test_adding_an_account_and_changing_its_password(staff, on_database):
     assert on_database(logins.sign_in, EMAIL, "another password")
 
 
+def test_roles_and_stores_and_the_way_back_in(staff, on_database, monkeypatch):
+    sam = "sam@example.com"
+    assert "first account is an admin" in staff("add", EMAIL, "--store", "outdoor").output
+    staff("add", EMAIL, stdin=PASSWORD)
+    assert "sees every store" in staff("add", sam, "--role", "Admin", "--store", "outdoor").output
+    staff("add", sam, "--store", "stores/outdoor/", "--store", "pizzeria", stdin=PASSWORD)
+    on_database(roles.set_disabled, sam, True, "Command line")
+    assert staff("list").output.splitlines() == [
+        f"Robin <{EMAIL}>: admin, every store",
+        f"Sam <{sam}>: staff, outdoor and pizzeria, disabled",
+    ]
+    monkeypatch.setattr("handrail.desk.throttle.TRIES_AT_ONE_ACCOUNT", 1)
+    for refusal in (Refused, Throttled):
+        with pytest.raises(refusal):
+            on_database(logins.sign_in, sam, PASSWORD)
+
+    assert staff("recover", sam, stdin="another password").exit_code == 0
+    token = on_database(logins.sign_in, sam, "another password")
+    assert on_database(logins.signed_in, token).staff.role == "admin"
+
+
 @pytest.mark.parametrize(
     ("arguments", "why"),
     [
         (["add", EMAIL], "A password needs 10"),
         (["add", "robin"], "not an email address"),
         (["password", EMAIL], "handrail staff add"),
+        (["recover", EMAIL], "handrail staff add"),
     ],
 )
 def test_a_mistake_gets_one_clear_message(staff, arguments, why):

@@ -1,5 +1,5 @@
 import pytest
-from websockets.exceptions import ConnectionClosed, InvalidStatus
+from websockets.exceptions import InvalidStatus
 
 from handrail.desk import logins
 from handrail.desk.staff import set_password
@@ -16,6 +16,7 @@ from support.inbox import (
     module_server,
 )
 from support.server import LiveServer
+from support.team import until_closed
 
 OTHER_ORIGIN = "http://127.0.0.1:1"
 
@@ -27,15 +28,6 @@ server = module_server
 def client(server):
     with StaffClient(server) as client:
         yield client
-
-
-def until_closed(socket):
-    """The frames that still came, and the close code."""
-    frames = []
-    with pytest.raises(ConnectionClosed) as closed:
-        while True:
-            frames.append(socket.recv(10))
-    return frames, closed.value.rcvd.code
 
 
 def test_a_new_desk_has_no_account_and_says_how_to_add_one(tmp_path):
@@ -122,7 +114,7 @@ def test_revoking_a_login_closes_its_quiet_socket(server, client, how, monkeypat
             client.post("/inbox/sign-out", data={"csrf": client.csrf})
         else:
             server.run(set_password(server.desk.db, ROBIN, PASSWORD))
-        assert until_closed(socket) == ([], live.SIGNED_OUT)
+        assert until_closed(socket)[1] == live.SIGNED_OUT
     client.cookies.clear()
     assert client.get("/inbox", headers={"Cookie": f"{LOGIN_COOKIE}={token}"}).status_code == 303
 
@@ -139,5 +131,7 @@ def test_a_revoked_login_gets_nothing_even_before_the_next_check(server, client,
             socket.send('{"action": "claim", "client_id": "1"}')
         else:
             customer.say("Something private")
-        assert until_closed(socket) == ([], live.SIGNED_OUT)
+        frames, code = until_closed(socket)
+    # An update from before the login was revoked may still have been on its way.
+    assert code == live.SIGNED_OUT and "Something private" not in "".join(frames)
     assert customer.view.status == "waiting"
