@@ -44,7 +44,7 @@ def test_a_credit_by_staff_and_one_past_their_limit(team):
         team.server.run(chat.run(staff, "goodwill-credit", **LEE, payout=payout))
     paid, stopped = trail(team, "action", "email", "amount", "outcome", words=chat.id)
     assert paid == ("goodwill-credit", staff.email, "5.00", "ok")
-    assert stopped == ("goodwill-credit", staff.email, "51.00", "needs_approval")
+    assert stopped == ("goodwill-credit", staff.email, "51.00", "denied")
 
 
 def test_a_refusal_an_approval_and_the_refund_that_follows(team):
