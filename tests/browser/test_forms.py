@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 from handrail.desk.stores import load_store
 from handrail.testing import ScriptedReader
 from support.server import LiveServer
-from support.widget import open_chat
+from support.widget import open_chat, widget_violations
 
 PLUGIN = """
 from handrail import Card, Field, Intent, Provider, Result, Service, Slot, Tool, Use, hookimpl
@@ -57,6 +57,7 @@ def test_a_form_shows_its_errors_works_once_and_never_echoes_a_secret(new_page, 
     expect(zip_code).to_have_attribute("aria-invalid", "true")
     expect(street).to_have_value('1 "High" <St>')
     expect(code).to_have_value("")
+    assert widget_violations(page) == []
 
     zip_code.fill("80202")
     code.fill("918273")

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from handrail.desk.stores import load_store
 from support.reader import local_reader
 from support.server import LiveServer
-from support.widget import message_box, open_chat, say
+from support.widget import message_box, open_chat, say, widget_violations
 
 
 @pytest.fixture
@@ -51,28 +51,37 @@ def test_a_customer_gets_one_refund_even_with_a_double_click(new_page, server):
     expect(chat.locator(".from-customer")).to_have_count(3)
 
 
+def test_the_whole_story_by_keyboard_alone(new_page, server):
+    page = new_page()
+    page.goto(f"{server.url}/demo/outdoor")
+    chat, keys = page.frame_locator("iframe"), page.keyboard
+    launcher = page.get_by_role("button", name="Chat with us")
+    expect(launcher).to_be_visible()
+    keys.press("Shift+Tab")
+    expect(launcher).to_be_focused()
+    keys.press("Enter")
+    expect(message_box(chat)).to_be_focused()
+    keys.type("my boots turned up with a split sole\n")
+    expect(chat.locator(".from-agent").last).to_contain_text("email")
+    keys.type("order 1234567890, ana@example.com\n")
+    expect(chat.get_by_role("group", name="Please confirm")).to_contain_text("$120.00")
+    assert widget_violations(page) == []
+    keys.press("Shift+Tab")
+    keys.press("Shift+Tab")
+    expect(yes(chat)).to_be_focused()
+    keys.press("Enter")
+    expect_one_refund(page, chat, server)
+    expect(message_box(chat)).to_be_focused()
+    keys.press("Escape")
+    expect(launcher).to_be_focused()
+
+
 def test_no_pays_nothing(new_page, server):
     chat = reach_read_back(new_page(), server)
     chat.get_by_role("button", name="No", exact=True).click()
     expect(chat.get_by_role("log")).to_contain_text("anything else", ignore_case=True)
     expect(yes(chat)).to_have_count(0)
     assert payouts(server) == []
-
-
-def test_a_reload_resumes_the_read_back_and_the_keyboard_answers_it(new_page, server):
-    page = new_page()
-    before = reach_read_back(page, server).get_by_role("log").inner_text()
-    page.reload()
-    chat = page.frame_locator("iframe")
-    expect(chat.get_by_role("log")).to_have_text(before, use_inner_text=True)
-    message_box(chat).focus()
-    expect(message_box(chat)).to_be_focused()
-    page.keyboard.press("Shift+Tab")
-    page.keyboard.press("Shift+Tab")
-    expect(yes(chat)).to_be_focused()
-    page.keyboard.press("Enter")
-    expect_one_refund(page, chat, server)
-    expect(message_box(chat)).to_be_focused()
 
 
 def test_a_yes_pressed_while_the_server_restarts_counts_once(new_page, server):
@@ -90,9 +99,12 @@ def test_a_yes_pressed_while_the_server_restarts_counts_once(new_page, server):
     expect(chat.locator(".from-customer")).to_have_count(3)
 
 
-def test_a_second_tab_keeps_in_step(new_page, server):
+def test_a_reload_resumes_the_read_back_and_a_second_tab_answers_it(new_page, server):
     page = new_page()
     first = reach_read_back(page, server)
+    before = first.get_by_role("log").inner_text()
+    page.reload()
+    expect(first.get_by_role("log")).to_have_text(before, use_inner_text=True)
     second = open_chat(page.context.new_page(), page.url)
     yes(second).click()
     expect_one_refund(page, first, server)

@@ -8,7 +8,7 @@ from handrail.storage.tables import now
 from support.axe import violations
 from support.destinations import SECRET, Receiver, add_settings, webhook
 from support.inbox import PERSON, ROBIN, sign_in, staffed_server
-from support.widget import conversation_in, greeted, open_chat, say
+from support.widget import conversation_in, greeted, open_chat, say, widget_violations
 
 
 def test_a_missed_reply_is_mailed_and_its_link_opens_the_chat(new_page, tmp_path):
@@ -40,8 +40,14 @@ def test_a_missed_reply_is_mailed_and_its_link_opens_the_chat(new_page, tmp_path
         with elsewhere.expect_popup() as opened:
             mailbox.get_by_role("link", name="Open the chat").click()
         expect(opened.value.get_by_text("Sorry for the <b>wait</b>!").first).to_be_visible()
+        assert opened.value.url == f"{server.url}/chat/outdoor/return"
+        opened.value.reload()
+        assert widget_violations(opened.value) == []
         say(opened.value, "Thank you")
         expect(opened.value.locator(".from-customer .bubble").last).to_have_text("Thank you")
+
+        elsewhere.goto(f"{server.url}/chat/outdoor/return#mistyped")
+        expect(elsewhere.get_by_role("status")).to_contain_text("This link no longer works")
 
 
 def test_an_admin_tests_a_destination_and_retries(new_page, tmp_path, outdoor_copy, monkeypatch):

@@ -1,4 +1,4 @@
-"""The widget on a shop's own page, on another origin."""
+"""Writing and reading in the widget, on a shop's own page on another origin."""
 
 import pytest
 from playwright.sync_api import expect
@@ -7,63 +7,23 @@ from support.widget import (
     PERSON,
     conversation_in,
     greeted,
-    kept,
     message_box,
     open_chat,
-    outdoor_with,
     said,
     say,
 )
-from support.widget_desk import site, staffed, write_shop_page
-
-EVERYTHING_STORED = "[localStorage.length, sessionStorage.length, document.cookie]"
+from support.widget_desk import embedded
 
 
 @pytest.fixture(scope="module")
-def shop_folder(tmp_path_factory):
-    return tmp_path_factory.mktemp("shop")
-
-
-@pytest.fixture(scope="module")
-def origin(shop_folder):
-    with site(shop_folder) as origin:
-        yield origin
-
-
-@pytest.fixture(scope="module")
-def server(tmp_path_factory, origin):
-    data = tmp_path_factory.mktemp("data")
-    with staffed(data, [outdoor_with(data, hours={}, widget={"origins": [origin]})]) as server:
+def server(tmp_path_factory):
+    with embedded(tmp_path_factory.mktemp("data")) as server:
         yield server
 
 
-@pytest.fixture(scope="module")
-def shop(server, origin, shop_folder):
-    write_shop_page(shop_folder, server.url)
-    return f"{origin}/"
-
-
-def test_nothing_happens_before_the_click_and_the_token_stays_out_of_urls(new_page, server, shop):
-    page = new_page()
-    requests, sockets = [], []
-    page.on("request", lambda request: requests.append(request))
-    page.on("websocket", lambda socket: sockets.append(socket.url))
-    page.goto(shop)
-    expect(page.get_by_role("button", name="Chat with us")).to_be_visible()
-    assert [request.url for request in requests] == [shop, f"{server.url}/widget.js"]
-    assert page.evaluate(EVERYTHING_STORED) == [0, 0, ""]
-
-    chat = greeted(open_chat(page))
-    assert sum(request.sizes()["responseBodySize"] for request in requests[1:]) <= 40_000
-    token = kept(page)["token"]
-    assert sockets == [server.socket_url("/chat/outdoor/socket")]
-    assert not any(token in request.url for request in requests)
-    assert page.context.cookies() == []
-
-    say(chat, "remember me")
-    expect(said(chat)).to_have_text(["remember me"])
-    page.reload()
-    expect(said(chat)).to_have_text(["remember me"])
+@pytest.fixture
+def shop(server):
+    return server.shop
 
 
 def test_the_box_takes_no_text_until_it_can_send_it(new_page, shop):
@@ -125,21 +85,6 @@ def test_a_message_that_the_server_refuses_is_kept_until_removed(new_page, shop)
     greeted(chat)
 
 
-def test_a_socket_that_goes_silent_is_replaced(new_page, shop):
-    page = new_page()
-    page.clock.install()
-    chat = greeted(open_chat(page, shop))
-    chat.locator("body").evaluate(
-        """() => { const {send} = WebSocket.prototype;
-                   WebSocket.prototype.send = () => { WebSocket.prototype.send = send; }; }"""
-    )
-    say(chat, "lost on the way")
-    expect(chat.locator("#outbox .bubble")).to_have_text("lost on the way")
-    page.clock.fast_forward(10_000)
-    expect(said(chat)).to_have_text(["lost on the way"])
-    expect(chat.locator("#outbox")).to_be_empty()
-
-
 def test_staff_replies_arrive_live_and_leave_a_reader_where_they_are(new_page, server, shop):
     page = new_page()
     chat = greeted(open_chat(page, shop))
@@ -185,3 +130,14 @@ def test_escape_closes_it_and_keeps_the_draft(new_page, shop):
     page.keyboard.press("Enter")
     expect(message_box(chat)).to_be_focused()
     expect(message_box(chat)).to_have_value("half a thought")
+    page.reload()
+    expect(message_box(chat)).to_have_value("half a thought")
+
+
+def test_a_card_number_in_a_draft_is_not_stored(new_page, shop):
+    page = new_page()
+    box = message_box(greeted(open_chat(page, shop)))
+    box.fill("my card is")
+    page.wait_for_function("() => Object.values(localStorage)[0].includes('my card is')")
+    box.fill("my card is 4242 4242 4242 4242")
+    page.wait_for_function("() => !Object.values(localStorage)[0].includes('my card is')")

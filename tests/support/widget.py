@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 from handrail.desk.conversations import conversation_id
 from handrail.desk.stores import load_store
 from handrail.testing import ScriptedReader
+from support.axe import violations
 
 PERSON = "talk to a person"
 
@@ -38,6 +39,31 @@ def said(chat):
 def greeted(chat):
     expect(chat.get_by_role("group", name="Choices")).to_be_visible()
     return chat
+
+
+def ask_for_a_person(page, address):
+    chat = open_chat(page, address)
+    say(chat, PERSON)
+    expect(chat.get_by_text("Passed to our team")).to_be_visible()
+    return chat
+
+
+def add_photo(page, content, button=None):
+    button = button or page.frame_locator("iframe").get_by_role("button", name="Add a photo")
+    with page.expect_file_chooser() as chooser:
+        button.click()
+    chooser.value.set_files({"name": "boot.jpg", "mimeType": "image/jpeg", "buffer": content})
+
+
+def widget_violations(page):
+    """What axe-core finds in the chat's frame, in dark and then in light."""
+    found = []
+    for scheme in ("dark", "light"):
+        page.emulate_media(color_scheme=scheme)
+        frame = page.frames[-1]
+        frame.wait_for_function(f"() => matchMedia('(prefers-color-scheme: {scheme})').matches")
+        found += [f"{scheme}: {line}" for line in violations(frame)]
+    return found
 
 
 def kept(page):

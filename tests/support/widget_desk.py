@@ -5,12 +5,14 @@ from contextlib import contextmanager
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from unittest.mock import patch
+from uuid import uuid4
 
 from argon2 import PasswordHasher, profiles
 
 from handrail.desk.staff import add_staff
 from support.inbox import PASSWORD
 from support.server import LiveServer
+from support.widget import outdoor_with
 
 
 @contextmanager
@@ -58,12 +60,31 @@ def site(folder):
             server.shutdown()
 
 
-def write_shop_page(folder, desk):
+def write_shop_page(file, desk):
     """The tag is in the head, and the shop has a strict policy of its own."""
     policy = f"default-src 'none'; img-src data:; script-src {desk}; frame-src {desk}"
-    (folder / "index.html").write_text(
+    file.write_text(
         f'<!doctype html><html lang="en"><head><title>A shop</title><link rel="icon" href="data:,">'
         f'<meta http-equiv="Content-Security-Policy" content="{policy}">'
         '<meta name="viewport" content="width=device-width">'
         f'<script src="{desk}/widget.js"></script></head><body><main><h1>A shop</h1></main>'
     )
+
+
+@contextmanager
+def embedded(folder, **widget):
+    """A desk that is always open. `server.shop` is a page in `server.pages` that embeds it."""
+    (pages := folder / "pages").mkdir()
+    with site(pages) as origin:
+        store = outdoor_with(folder, hours={}, widget={"origins": [origin], **widget})
+        with staffed(folder, [store]) as server:
+            write_shop_page(pages / "index.html", server.url)
+            server.shop, server.pages = f"{origin}/", pages
+            yield server
+
+
+def take_over(server, conversation):
+    """Kim claims the chat. Gives a function that replies as Kim."""
+    handoffs = server.desk.handoffs
+    server.run(handoffs.claim(conversation, server.kim))
+    return lambda text: server.run(handoffs.reply(conversation, server.kim, text, uuid4().hex))

@@ -129,6 +129,9 @@ function answerWith(button, filled) {
 
 // The desk's own forms, for an email address and a rating
 
+// Choosing a star reveals the rest of its form.
+byId("offer").addEventListener("change", ({ target }) => target.type === "radio" && follow(true));
+
 byId("offer").addEventListener("submit", (event) => {
   event.preventDefault();
   const form = event.target;

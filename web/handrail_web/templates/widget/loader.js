@@ -12,9 +12,9 @@
 
   const styles = `
     :host { all: initial !important; }
-    button, iframe { position: fixed; z-index: 2147483000; right: 20px; border: 0; }
+    button, iframe { position: fixed; z-index: 2147483000; right: var(--handrail-right, 20px); border: 0; --bottom: var(--handrail-bottom, 20px); }
     button {
-      bottom: 20px; display: grid; place-items: center; width: 56px; height: 56px; padding: 0;
+      bottom: var(--bottom); display: grid; place-items: center; width: 56px; height: 56px; padding: 0;
       border-radius: 50%; background: {{ colours.accent }}; color: {{ colours.on_accent }};
       box-shadow: 0 0 0 1px #fff3, 0 6px 20px #0004; cursor: pointer;
     }
@@ -23,7 +23,7 @@
     svg { width: 26px; fill: none; stroke: currentColor; stroke-width: 2; stroke-linecap: round; stroke-linejoin: round; }
     b { position: absolute; top: -4px; right: -4px; padding: 0 7px; border-radius: 20px; background: #c21; color: #fff; font: 600 12px/20px system-ui; box-shadow: 0 0 0 2px #fff; }
     iframe {
-      bottom: 88px; width: 390px; height: min(700px, 100% - 108px); border-radius: 18px;
+      bottom: calc(var(--bottom) + 68px); width: 390px; height: min(700px, 100% - var(--bottom) - 88px); border-radius: 18px;
       color-scheme: light dark; background: Canvas; box-shadow: 0 0 0 1px #8883, 0 16px 48px #0004;
     }
     @media (max-width: 520px), (max-height: 480px) {
