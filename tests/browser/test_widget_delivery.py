@@ -1,6 +1,7 @@
 """Every message arrives once and in order, or the customer is told why not."""
 
 import random
+from string import ascii_letters
 
 import pytest
 from playwright.sync_api import expect
@@ -48,10 +49,10 @@ def test_a_socket_cut_at_random_points_loses_and_doubles_nothing(new_page, serve
         page.evaluate("pair => localStorage.setItem(...pair)", [f"handrail:{desk}/outdoor", memory])
         chat = open_chat(page, f"{server.shop}cut.html")
         asked, replied = [PERSON], []
-        # Random digits, or compression would put the cuts many more messages apart.
         while cuts or len(asked) < 12:
-            asked.append(f"question {len(asked)} x{chance.getrandbits(128):x}".replace("0", "o"))
-            replied.append(f"reply {len(replied)} x{chance.getrandbits(128):x}".replace("0", "o"))
+            # Random letters, or compression would put the cuts many more messages apart.
+            for texts in (asked, replied):
+                texts.append(f"{len(texts)} {''.join(chance.choices(ascii_letters, k=40))}")
             say(chat, asked[-1])
             reply(replied[-1])
             if len(asked) % 3 == 0:
@@ -70,7 +71,7 @@ def test_a_dead_socket_shows_as_sending_then_not_sent_and_is_replaced(new_page, 
     page = new_page()
     page.clock.install()
     chat = greeted(open_chat(page, server.shop))
-    page.clock.pause_at(page.evaluate("Date.now() / 1000") + 5)
+    page.clock.pause_at(page.evaluate("Date.now() / 1000") + 9)
     page.frames[-1].evaluate(LOSE_FRAMES)
     say(chat, "lost on the way")
     expect(chat.get_by_text("Sending…")).to_be_visible()
