@@ -34,7 +34,7 @@ class Holding:
             "message": (e.CustomerSaid, e.StaffSaid, e.AgentSaid, e.Asked),
             "private note": (Noted,),
             "photo": (PhotoSent,),
-            "look-up or change": (e.CallStarted,),
+            "tool call": (e.CallStarted,),
         }
         events = [entry.event for entry in self.entries]
         return {name: sum(isinstance(x, kind) for x in events) for name, kind in kinds.items()}

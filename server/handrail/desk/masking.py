@@ -1,7 +1,7 @@
 """Masks payment card numbers in what people type, and leaves other long numbers alone."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import phonenumbers
 from stdnum import luhn
@@ -58,6 +58,12 @@ def masked(event: e.Event, store: Store | None) -> e.Event:
         case _:
             return event
     return event.model_copy(update=changes)
+
+
+def masked_boxes(typed: Mapping[str, str], store: Store) -> dict[str, str]:
+    """A tool's form as staff filled it in. A record is picked, so its name is no card."""
+    picked = {slot.name for slot in store.service.slots.values() if slot.records}
+    return {box: x if box in picked else mask_cards(x, store) for box, x in typed.items()}
 
 
 def mask_cards(text: str, store: Store | None = None) -> str:

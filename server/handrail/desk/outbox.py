@@ -1,15 +1,13 @@
 """Sends email, Slack messages and webhooks, with retries."""
 
 import asyncio
-import json
 import logging
 import random
 from collections.abc import Callable, Sequence
 from datetime import UTC, datetime, timedelta
-from typing import Any
 
 from sqlalchemy import delete
-from sqlmodel import Session, select
+from sqlmodel import Session
 
 from handrail.desk import alerts
 from handrail.desk.courier import TO_CUSTOMERS, carry
@@ -62,15 +60,6 @@ class Outbox(Part):
 
     def erase(self, session: Session, conversation: str) -> None:
         session.exec(delete(Delivery).filter_by(conversation=conversation))
-
-    async def about(self, conversation: str) -> list[dict[str, Any]]:
-        """What it holds of a conversation, for an export."""
-        query = select(Delivery).filter_by(conversation=conversation).order_by("created")
-        fields = {"destination", "type", "created", "status"}
-        return [
-            {**each.model_dump(mode="json", include=fields), "content": json.loads(each.body)}
-            for each in await self.core.db.read(lambda session: list(session.exec(query)))
-        ]
 
     async def tick(self) -> None:
         at, stores = self.clock(), list(self.core.stores)

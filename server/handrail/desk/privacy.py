@@ -1,20 +1,21 @@
 """Exports and erases a customer's data, on request or when a store's retention period is up."""
 
 import logging
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
-from datetime import datetime, timedelta
+from datetime import timedelta
 from functools import partial
 
 from sqlmodel import Session
 
-from handrail.desk import exports, holdings
+from handrail.desk import exports, holdings, retention
 from handrail.desk.blanking import blanked
 from handrail.desk.holdings import Holding
 from handrail.desk.journal import NO_SUCH_CONVERSATION, Decision
 from handrail.desk.parts import Core, Part
 from handrail.desk.refusals import Refused
 from handrail.desk.staff import checked_email
+from handrail.desk.stores import Store
 from handrail.desk.trail import Actor, record
 from handrail.dialogue.desk_events.erasure import Erased
 from handrail.dialogue.view import View
@@ -79,18 +80,23 @@ class Privacy(Part):
             await self._erase(each.row.store, each.row.id, by)
         return await self._scrub()
 
+    async def count_past(self, store: Store, period: retention.Period) -> int:
+        """How many conversations that period would erase now."""
+        at = self.clock()
+        return len(await self.core.db.read(lambda s: retention.expired(s, store, at, period)))
+
+    async def keep_for(self, store: Store, period: retention.Period, by: Actor) -> None:
+        await self.core.db.write(lambda session: retention.set_period(session, store, period, by))
+        self._next_look = self.clock()
+
     async def erase_expired(self) -> None:
-        """The cut-off moves once a day, so that the file is rewritten no more often than that."""
         at, erased = self.clock(), False
         for store in self.core.stores.values():
-            if days := store.settings.privacy.keep_days:
-                cutoff = _midnight(at.astimezone(store.settings.time_zone)) - timedelta(days)
-                query = partial(erasures.expired, store=store.id, cutoff=cutoff)
-                ended: Mapping[str, int] = await self.core.db.read(query)
-                for conversation, seq in ended.items():
-                    with suppress(Refused):
-                        await self._erase(store.id, conversation, RETENTION, unless_past=seq)
-                        erased = True
+            ended = await self.core.db.read(partial(retention.expired, store=store, at=at))
+            for conversation, seq in ended.items():
+                with suppress(Refused):
+                    await self._erase(store.id, conversation, RETENTION, unless_past=seq)
+                    erased = True
         if erased:
             await self._scrub()
 
@@ -150,7 +156,3 @@ class Privacy(Part):
 def _check_no_claim(session: Session, conversation: str) -> None:
     if erasures.holds_a_claim(session, conversation):
         raise Refused(UNSETTLED.format(conversation[:8]))
-
-
-def _midnight(at: datetime) -> datetime:
-    return at.replace(hour=0, minute=0, second=0, microsecond=0)

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from handrail.desk import approvals
 from handrail.desk.handoffs import STILL_RUNNING, check_access, check_owner
 from handrail.desk.journal import Decision
+from handrail.desk.masking import masked_boxes
 from handrail.desk.parts import Core, Part
 from handrail.desk.refusals import Refused
 from handrail.desk.stores import Store
@@ -82,7 +83,7 @@ class StaffCalls(Part):
         """
         store = await self.store_of(conversation, staff)
         service, tool, currency = store.service, _tool(store, name), store.settings.currency
-        acting = _acting(staff, store)
+        acting, typed = _acting(staff, store), masked_boxes(typed, store)
 
         def start(view: View, tool: Tool, acting: Acting) -> list[Event]:
             _check_free(view, staff)

@@ -1,4 +1,4 @@
-"""The audit trail's table, and the list of erasures."""
+"""The audit trail's table, the list of erasures, and the retention periods."""
 
 from datetime import datetime
 
@@ -40,3 +40,13 @@ class Erasure(Row, table=True):
     conversation: str
     at: datetime = Field(default_factory=now)
     scrubbed: bool = Field(default=False, index=True)
+
+
+class Retention(Row, table=True):
+    """A period that an admin set. It takes the place of the one in store.toml."""
+
+    __tablename__ = "retention"
+
+    store: str = Field(primary_key=True)
+    days: int | None = None
+    """None is for ever."""

@@ -2,6 +2,8 @@
 
 from pydantic import BaseModel, Field
 
+MOST_DAYS = 36_500
+
 
 class PrivacySettings(BaseModel):
-    keep_days: int | None = Field(None, ge=1, le=36_500, strict=True, examples=[365])
+    keep_days: int | None = Field(None, ge=1, le=MOST_DAYS, strict=True, examples=[365])

@@ -3,7 +3,7 @@
 from starlette.responses import RedirectResponse
 from starlette.routing import BaseRoute, Route
 
-from handrail.http.admin import audit, deliveries, staff
+from handrail.http.admin import audit, deliveries, privacy, staff
 
 routes: list[BaseRoute] = [
     Route("/admin", lambda request: RedirectResponse("/admin/staff", 303)),

@@ -147,6 +147,12 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("store", name=op.f("pk_notices")),
     )
     op.create_table(
+        "retention",
+        sa.Column("store", sa.String(), nullable=False),
+        sa.Column("days", sa.Integer(), nullable=True),
+        sa.PrimaryKeyConstraint("store", name=op.f("pk_retention")),
+    )
+    op.create_table(
         "order_claims",
         sa.Column("store", sa.String(), nullable=False),
         sa.Column("subject", sa.String(), nullable=False),
