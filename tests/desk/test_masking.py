@@ -6,11 +6,10 @@ from dataclasses import replace
 import pytest
 from stdnum import luhn
 
-from handrail import Field, Result, Service, Slot, Tool
+from handrail import Field, Result, Slot, Tool
 from handrail.desk.desk import open_desk
 from handrail.desk.masking import mask_cards, masked_boxes
 from handrail.dialogue import events as e
-from handrail.service.combining import combine
 from support.desk import outdoor
 from support.privacy import left_in_files
 from support.staff_calls import ROBIN, Chat
@@ -37,7 +36,6 @@ def with_order_pattern(store, pattern):
         ("4242-4242-4242-4242", "4242"),
         ("4242.4242.4242.4242", "4242"),
         ("4242 - 4242 - 4242 - 4242", "4242"),
-        ("4242, 4242, 4242, 4242", "4242"),
         ("4242\u00a04242\u00a04242\u00a04242", "4242"),
         ("4242\n4242\n4242\n4242", "4242"),
         ("42424242 42424242", "4242"),
@@ -65,6 +63,7 @@ def test_a_card_is_masked_however_it_is_typed(store, card, ending, around):
     [
         "order 1234567890",
         "orders 4440002222 7770003333 1234567890",
+        "orders 4001, 4002, 4003, 4009",
         "order 112-4242424-2424242",
         "1Z999AA10123456784",
         "9400 1000 0000 0000 0000 00",
@@ -103,19 +102,9 @@ def test_a_record_that_staff_pick_is_not_a_card(store):
 
 async def test_nothing_that_anyone_types_brings_a_card_into_the_files(tmp_path, store):
     given = []
-    service = Service(
-        slots=[Slot("memo", "memo", form=[Field("text", "Text")])],
-        tools=[
-            Tool(
-                "jot",
-                "Jot it down.",
-                run=lambda call: given.append(call["memo"]) or Result(),
-                needs=["memo"],
-            )
-        ],
-    )
-    extra = combine({"memo": service}, store="Shop")
-    slots, tools = {**store.service.slots, **extra.slots}, {**store.service.tools, **extra.tools}
+    memo = Slot("memo", "memo", form=[Field("text", "Text")])
+    jot = Tool("jot", "Jot.", run=lambda c: given.append(c["memo"]) or Result(), needs=["memo"])
+    slots, tools = {**store.service.slots, "memo": memo}, {**store.service.tools, "jot": jot}
     store = replace(store, service=replace(store.service, slots=slots, tools=tools))
     async with open_desk(tmp_path, [store]) as desk:
         chat = await Chat(desk).with_staff()

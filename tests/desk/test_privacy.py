@@ -12,7 +12,7 @@ from handrail.dialogue.desk_events.erasure import Erased
 from handrail.dialogue.desk_events.visitors import PhotoSent
 from handrail.dialogue.fold import fold
 from handrail.storage.database import DATABASE_FILE
-from support.desk import Pause, sql, with_tool
+from support.desk import PERSON, Pause, sql, with_tool
 from support.destinations import open_shop
 from support.privacy import left_in_files, unzipped
 from support.staff_calls import ADMIN, ANA, ROBIN, Chat
@@ -37,14 +37,20 @@ async def shop(outdoor_copy):
         yield shop
 
 
+async def leave_email(shop, chat, email):
+    await chat.say(PERSON)
+    await shop.after(seconds=1)
+    await shop.desk.waiting.leave_email("outdoor", chat.id, email)
+
+
 async def a_full_chat(shop):
     """A refund, a handoff, a photo, a note, a tag, goodwill, a mailed reply and a rating."""
     desk, ana = shop.desk, Chat(shop.desk)
     await ana.agree_to_refund()
     await ana.settled()
-    await ana.with_staff()
+    await leave_email(shop, ana, "ana.home@example.org")
+    await desk.handoffs.claim(ana.id, ROBIN)
     await ana.say("I am Ana Quillfeather")
-    await desk.waiting.leave_email("outdoor", ana.id, "ana.home@example.org")
     await desk.photos.from_customer(shop.store, ana.id, picture(), "photo")
     await desk.triage.note(ana.id, ROBIN, "She is grumblesome", "note")
     await desk.triage.tag(ana.id, ROBIN, "xylophile")
@@ -59,9 +65,8 @@ async def a_full_chat(shop):
 async def test_a_customer_is_found_by_their_whole_address_and_a_mention_is_told_apart(shop):
     ana, friend, other = (Chat(shop.desk, token) for token in ("ana", "friend", "other"))
     await ana.reach_read_back()
-    await friend.with_staff()
+    await leave_email(shop, friend, "lee@example.com")
     await friend.say("It was a gift from Ana@Example.com")
-    await shop.desk.waiting.leave_email("outdoor", friend.id, "lee@example.com")
     await other.say("I am diana@example.com, or ana@example.com.au")
     found = await shop.desk.privacy.of_customer(" ANA@example.com ")
     assert [(x.row.id, x.theirs) for x in found] == [(ana.id, True), (friend.id, False)]

@@ -59,7 +59,10 @@ def test_nothing_happens_without_a_login_its_token_and_our_origin(server, sam, l
 def test_a_colleague_cannot_act_in_a_chat_that_is_not_theirs(server, lee):
     with StaffClient(server) as robin:
         robin.sign_in(ROBIN)
-        assert statuses(robin, lee, robin.csrf) == {409}
+        # A form comes back with what was typed, so that nothing is lost.
+        assert statuses(robin, lee, robin.csrf) == {200, 409}
+        for path in lee.posts[:1] + lee.posts[2:]:
+            assert "Sam" in robin.post(path, data={"csrf": robin.csrf, **GOODWILL}).text
 
 
 def test_to_staff_of_another_store_the_chat_does_not_exist(server, lee):

@@ -14,6 +14,7 @@ from handrail.dialogue.desk_events.visitors import ContextSet, Rated
 from handrail.running import vault
 
 SHORTEST, LONGEST = 13, 19
+LONGEST_GROUP = 8
 PRINTED_GROUPS = {(4, 4, 4, 4), (4, 6, 5), (4, 6, 4), (4, 4, 4, 3), (4, 4, 4, 2), (4, 4, 4, 4, 3)}
 
 _GAP = r"[\s._/*·•\u00ad\u200b-\u200f\u2010-\u2015\u2060\u2212\uff0d-]+"
@@ -117,8 +118,9 @@ def _cards_in(run: re.Match[str], orders: _OrderNumbers) -> Iterator[Groups]:
         card = next((each for each in spans if _is_card(each) and not orders.explain(each)), None)
         if card:
             yield card
+        # A long group is a number in itself, so another may begin after it.
+        opens = bool(card) or len(groups[first][0]) > LONGEST_GROUP
         first += len(card or " ")
-        opens = bool(card)
 
 
 def _could_be_cards(groups: Groups, opens: bool) -> Iterator[Groups]:
