@@ -63,7 +63,7 @@ def test_a_card_is_masked_however_it_is_typed(store, card, ending, around):
     [
         "order 1234567890",
         "orders 4440002222 7770003333 1234567890",
-        "orders 4001, 4002, 4003, 4009",
+        "orders 4001, 4002, 4007, 4008",
         "order 112-4242424-2424242",
         "1Z999AA10123456784",
         "9400 1000 0000 0000 0000 00",

@@ -46,6 +46,10 @@ async def leave_email(shop, chat, email):
 async def a_full_chat(shop):
     """A refund, a handoff, a photo, a note, a tag, goodwill, a mailed reply and a rating."""
     desk, ana = shop.desk, Chat(shop.desk)
+    await ana.with_staff()
+    await ana.run(ROBIN, "goodwill-credit", **ANA, payout="7.25")
+    await desk.handoffs.hand_back(ana.id, ROBIN)
+    await ana.settled()
     await ana.agree_to_refund()
     await ana.settled()
     await leave_email(shop, ana, "ana.home@example.org")
@@ -54,7 +58,6 @@ async def a_full_chat(shop):
     await desk.photos.from_customer(shop.store, ana.id, picture(), "photo")
     await desk.triage.note(ana.id, ROBIN, "She is grumblesome", "note")
     await desk.triage.tag(ana.id, ROBIN, "xylophile")
-    await ana.run(ROBIN, "goodwill-credit", **ANA, payout="7.25")
     await desk.handoffs.reply(ana.id, ROBIN, "It ships to Zanzibar Road", "reply")
     await shop.after(minutes=5)
     await desk.handoffs.resolve(ana.id, ROBIN)
@@ -110,7 +113,8 @@ async def test_erasure_leaves_no_byte_of_the_customer_and_keeps_the_books(shop):
 
     after = await ana.events()
     assert [event.kind for event in after] == [*(event.kind for event in before), "erased"]
-    assert (await ana.events(e.CallStarted))[-1].values["payout"]["amount"] == "7.25"
+    goodwill, _ = [call.values for call in await ana.events(e.CallStarted) if call.changes]
+    assert goodwill == {"payout": "7.25 USD"}
     assert fold(after) == await ana.view()
     await shop.desk.journal.rebuild_rows()
     await shop.desk.search.rebuild()
