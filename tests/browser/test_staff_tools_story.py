@@ -42,7 +42,6 @@ def test_a_partial_refund_and_goodwill_stay_within_the_roles_limit(new_page, ser
     assert violations(page) == []
     give(dialog, "50.01")
     expect(dialog).to_contain_text("Not allowed, so nothing was done")
-    dialog.get_by_role("button", name="Edit").click()
     expect(dialog.get_by_label("(USD)")).to_have_value("50.01")
     give(dialog, "30")
     expect(dialog).to_contain_text("The customer was told")
@@ -52,13 +51,13 @@ def test_a_partial_refund_and_goodwill_stay_within_the_roles_limit(new_page, ser
     dialog.get_by_role("button", name="Goodwill credit").click()
     give(dialog, "25")
     expect(dialog).to_contain_text("Not allowed, so nothing was done")
-    dialog.get_by_role("button", name="Edit").click()
     give(dialog, "20")
     expect(dialog).to_contain_text("The customer was told")
     dialog.get_by_role("button", name="Back to the chat").click()
     expect(page.get_by_role("button", name="Tools")).to_be_focused()
     assert ledger(server) == [("refund", "30.00"), ("credit", "20.00")]
-    assert ["$30.00" in ana.replies()[0], "$20.00" in ana.replies()[1]] == [True, True]
+    refunded, credited = ana.replies()
+    assert "$30.00" in refunded and "$20.00" in credited
 
 
 def test_a_refund_above_the_ceiling_is_refused_and_then_approved(new_page, server):

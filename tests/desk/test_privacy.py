@@ -114,7 +114,7 @@ async def test_erasure_leaves_no_byte_of_the_customer_and_keeps_the_books(shop):
     after = await ana.events()
     assert [event.kind for event in after] == [*(event.kind for event in before), "erased"]
     goodwill, _ = [call.values for call in await ana.events(e.CallStarted) if call.changes]
-    assert goodwill == {"payout": "7.25 USD"}
+    assert goodwill == {"payout": "7.25"}
     assert fold(after) == await ana.view()
     await shop.desk.journal.rebuild_rows()
     await shop.desk.search.rebuild()

@@ -38,12 +38,7 @@ class Dialog:
 
     async def submit(self) -> Response:
         name, sent = self.request.path_params["tool"], await self.request.form()
-        typed = {
-            key.removeprefix(BOX_PREFIX): text
-            for key, text in sent.items()
-            if key.startswith(BOX_PREFIX) and isinstance(text, str)
-        }
-        outcome, problem = None, ""
+        typed, outcome, problem = await self.typed(), None, ""
         try:
             if "edit" not in sent:
                 step = await self.calls.submit(
@@ -64,6 +59,10 @@ class Dialog:
     async def confirm(self) -> Response:
         read_back = self.request.path_params["read_back"]
         outcome = await self.calls.confirm(self.conversation, self.staff, read_back)
+        if outcome.result and outcome.result.receipt.status in ("denied", "mendable"):
+            tool, typed = outcome.call.tool, await self.typed()
+            form = await self.calls.form(self.conversation, self.staff, tool, typed)
+            return await self.show_form(form, outcome)
         return await self.show("outcome", outcome=outcome)
 
     async def approve(self, approved: bool = True) -> Response:
@@ -73,6 +72,13 @@ class Dialog:
 
     async def refuse(self) -> Response:
         return await self.approve(False)
+
+    async def typed(self) -> dict[str, str]:
+        return {
+            key.removeprefix(BOX_PREFIX): str(text)
+            for key, text in (await self.request.form()).items()
+            if key.startswith(BOX_PREFIX)
+        }
 
     async def show_form(
         self, form: Form, outcome: Outcome | None = None, problem: str = ""
