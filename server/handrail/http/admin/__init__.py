@@ -9,5 +9,6 @@ routes: list[BaseRoute] = [
     Route("/admin", lambda request: RedirectResponse("/admin/staff", 303)),
     *staff.routes,
     *audit.routes,
+    *privacy.routes,
     *deliveries.routes,
 ]
