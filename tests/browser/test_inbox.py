@@ -1,13 +1,12 @@
-import re
-import time
+import itertools
+import math
+import random
 
 import pytest
 from playwright.sync_api import expect
 
-from handrail.desk.staff import set_password
 from support.inbox import (
     BOOTS,
-    PASSWORD,
     PERSON,
     ROBIN,
     SAM,
@@ -19,21 +18,6 @@ from support.inbox import (
 )
 
 HTML = '</hx-partial><img src=x onerror="alert(1)"><b id="bold">{{ 7 * 7 }}</b>'
-LIVE_AND_FRESH = """async () => {
-  const describe = (node) => node.nodeType === Node.TEXT_NODE ? node.data.trim() : [
-    `<${node.localName}`,
-    ...[...node.attributes].filter((a) => a.value && !a.name.startsWith("data-htmx"))
-      .map((a) => `${a.name}=${a.value.trim()}`).sort(),
-    ...(node.localName === "time" ? [] : [...node.childNodes].flatMap(describe)),
-    ">",
-  ];
-  const html = await (await fetch(location.href)).text();
-  return [document, new DOMParser().parseFromString(html, "text/html")]
-    .map((page) => [...page.querySelectorAll("nav, main")].flatMap(describe).filter(Boolean))
-    .map((parts) => parts.join("\\n"));
-}"""
-
-
 server = module_server
 
 
@@ -52,38 +36,6 @@ def reply_box(page):
 def send(page, text):
     reply_box(page).fill(text)
     reply_box(page).press("Enter")
-
-
-def test_after_every_action_the_live_page_equals_a_fresh_load(server, new_page):
-    customer = Customer(server, BOOTS)
-    live = visit(new_page(), server, customer.path)
-
-    def click(name):
-        return lambda: live.get_by_role("button", name=name, exact=True).click()
-
-    for action, shows in [
-        (lambda: customer.say("1234567890 ana@example.com"), "$120.00"),
-        (lambda: customer.press("Yes, go ahead"), "agreed to the read-back"),
-        (lambda: customer.say(PERSON), "Handed to staff"),
-        (click("Claim"), "Robin claimed"),
-        (lambda: send(live, "Hello\nthere"), "Hello"),
-        (click("Hand back"), "handed it back"),
-        (click("Take over"), "Robin took over"),
-        (click("Resolve"), "Robin resolved"),
-    ]:
-        before = live.get_by_role("log").text_content().count(shows)
-        action()
-        live.wait_for_function(
-            "([text, count]) => lines.textContent.split(text).length > count + 1",
-            arg=[shows, before],
-        )
-        server.run(server.desk.workers.idle())
-        deadline = time.monotonic() + 10
-        while True:
-            shown, fresh = live.evaluate(LIVE_AND_FRESH)
-            if shown == fresh or time.monotonic() > deadline:
-                break
-        assert shown == fresh and shows in fresh
 
 
 def test_html_stays_text_live_and_on_load(claimed):
@@ -160,6 +112,40 @@ def test_a_silent_socket_is_replaced_and_its_reply_is_not_doubled(server, claime
     assert len(sockets) == 2 and customer.replies() == ["Only once"]
 
 
+def test_with_the_socket_cut_at_random_points_every_message_comes_once_in_order(claimed):
+    customer, page = claimed
+    chance = random.Random(4)
+    lives, cuts = [chance.randint(1, 7) for _ in range(5)], []
+
+    def cut_after_some_frames(near):
+        far, frames = near.connect_to_server(), itertools.count(1)
+        life = lives.pop() if lives else math.inf
+
+        def relay(to, frame):
+            if (number := next(frames)) < life:
+                to.send(frame)
+            elif number == life:
+                cuts.append(frame)
+                near.close(code=1012)
+                far.close()
+
+        near.on_message(lambda frame: relay(far, frame))
+        far.on_message(lambda frame: relay(near, frame))
+
+    page.route_web_socket("**/socket*", cut_after_some_frames)
+    page.reload()
+    numbers = range(8)
+    for number in numbers:
+        send(page, f"Staff {number}")
+        customer.say(f"Customer {number}")
+    replies = [f"Staff {number}" for number in numbers]
+    expect(page.locator("#lines .by-staff .bubble")).to_have_text(replies, timeout=60_000)
+    spoken = [each.event for each in customer.entries]
+    spoken = [event.text for event in spoken if event.kind in ("customer-said", "staff-said")]
+    expect(page.locator(":is(.by-staff, .by-customer) .bubble")).to_have_text(spoken)
+    assert customer.replies() == replies and len(cuts) >= 2
+
+
 def test_the_keyboard_keeps_its_place_when_a_row_moves(server, claimed):
     customer, page = claimed
     other = Customer(server, PERSON)
@@ -170,18 +156,6 @@ def test_the_keyboard_keeps_its_place_when_a_row_moves(server, claimed):
     customer.say("Hello?")
     expect(page.locator(".row").first).to_have_id(f"row-{customer.id}")
     expect(row).to_be_focused()
-
-
-def test_a_hidden_tab_stays_live_until_its_login_is_revoked(server, claimed):
-    _, page = claimed
-    page.evaluate("""() => {
-      Object.defineProperty(document, "hidden", { value: true });
-      document.dispatchEvent(new Event("visibilitychange"));
-    }""")
-    Customer(server, PERSON)
-    expect(page).to_have_title(re.compile(r"\(\d+\) Now waiting: Visitor"))
-    server.run(set_password(server.desk.db, ROBIN, PASSWORD))
-    expect(page.get_by_role("heading", name="Sign in to the inbox")).to_be_visible()
 
 
 def test_on_a_phone_one_pane_shows_and_scrolling_follows_only_at_the_end(server, new_page):

@@ -1,5 +1,6 @@
 import json
 import re
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
 import pytest
@@ -7,16 +8,19 @@ from websockets.exceptions import ConnectionClosed
 
 from handrail.http.inbox.live import OUT_OF_DATE
 from handrail.storage.database import Database, StorageError
-from support.inbox import BOOTS, PERSON, SAM, Customer, StaffClient, module_server
+from support.inbox import (
+    BOOTS,
+    PERSON,
+    Customer,
+    StaffClient,
+    act,
+    hire,
+    module_client,
+    module_server,
+    refusal,
+)
 
-server = module_server
-
-
-@pytest.fixture(scope="module")
-def robin(server):
-    with StaffClient(server) as client:
-        client.sign_in()
-        yield client
+server, robin = module_server, module_client
 
 
 def next_frame(socket, having):
@@ -25,35 +29,31 @@ def next_frame(socket, having):
     return frame
 
 
-def refusal(socket):
-    while "refused" not in (frame := json.loads(socket.recv(10))):
-        pass
-    return frame["refused"]
-
-
-def act(socket, action, text="", client_id="id"):
-    socket.send(json.dumps({"action": action, "client_id": client_id, "text": text}))
-    return refusal(socket)
-
-
-def test_of_two_claims_at_once_one_wins_and_the_other_is_told_who(server, robin):
+def test_of_twenty_claims_at_once_one_wins_and_the_rest_are_told_who(server):
     customer = Customer(server, PERSON)
-    with StaffClient(server) as sam, ExitStack() as stack:
-        sam.sign_in(SAM)
-        sockets = {
-            name: stack.enter_context(client.socket(customer.path))
-            for name, client in {"Robin": robin, "Sam": sam}.items()
-        }
+    with ExitStack() as stack:
+        clients = {}
+        for letter in "abcdefghijklmnopqrst":
+            staff = hire(server, f"kim{letter}@example.com")
+            clients[staff.name] = stack.enter_context(StaffClient(server)).signed_in_at_desk(staff)
+
+        def arrive(client):
+            return stack.enter_context(client.socket(customer.path, max_queue=None))
+
+        # Together, since each arrival redraws the pages that are already open.
+        with ThreadPoolExecutor(20) as pool:
+            sockets = dict(zip(clients, pool.map(arrive, clients.values()), strict=True))
+        assert [act(socket, "ping") for socket in sockets.values()] == [None] * 20
         for socket in sockets.values():
             socket.send('{"action": "claim", "client_id": "1"}')
         answers = {name: refusal(socket) for name, socket in sockets.items()}
         winner = customer.view.owner.name
-        assert answers.pop(winner) is None
-        ((loser, told),) = answers.items()
-        assert f"{winner} has already claimed" in told
-        for action in ("reply", "hand-back", "resolve"):
-            assert act(sockets[loser], action, "Me too") == told
-    assert customer.replies() == [] and customer.view.owner.name == winner
+        told = f"{winner} has already claimed this conversation."
+        assert answers.pop(winner) is None and list(answers.values()) == [told] * 19
+        for action in ("reply", "release", "hand-back", "resolve"):
+            assert act(sockets[min(answers)], action, "Me too") == told
+    assert [entry.event.kind for entry in customer.entries].count("claimed") == 1
+    assert customer.replies() == []
 
 
 def test_a_resent_reply_is_stored_once_even_after_resolving(server, robin):

@@ -1,8 +1,10 @@
 """A desk with staff and customers, for tests of the inbox."""
 
+import json
 import re
 import uuid
 from contextlib import contextmanager
+from datetime import timedelta
 from functools import cached_property
 from unittest.mock import patch
 
@@ -17,6 +19,7 @@ from handrail.desk.staff import add_staff
 from handrail.desk.stores import load_store
 from handrail.dialogue.events import Press
 from handrail.http.access.identity import LOGIN_COOKIE
+from handrail.storage.tables import now
 from handrail.testing import ScriptedReader
 from support.server import LiveServer
 
@@ -52,6 +55,17 @@ def module_server(tmp_path_factory):
         yield server
 
 
+@pytest.fixture(scope="module")
+def module_client(server):
+    with StaffClient(server) as client:
+        client.sign_in()
+        yield client
+
+
+def in_an_hour():
+    return now() + timedelta(hours=1)
+
+
 def hire(server, email):
     return server.run(add_staff(server.desk.db, email, "", PASSWORD))
 
@@ -69,6 +83,14 @@ class Customer:
     def view(self):
         return self.server.run(self.server.desk.conversations.view(self.id))
 
+    @property
+    def row(self):
+        return self.server.run(self.server.desk.handoffs.row(self.id))
+
+    @property
+    def entries(self):
+        return self.server.run(self.server.desk.conversations.entries(self.id))
+
     def say(self, text, press=None):
         desk = self.server.desk
         message = {"text": text, "client_id": uuid.uuid4().hex, "seen": self.view.seq}
@@ -81,8 +103,7 @@ class Customer:
         self.say(label, Press(question=pending.seq, value=value))
 
     def replies(self):
-        entries = self.server.run(self.server.desk.conversations.entries(self.id))
-        return [entry.event.text for entry in entries if entry.event.kind == "staff-said"]
+        return [entry.event.text for entry in self.entries if entry.event.kind == "staff-said"]
 
 
 def sign_in(page, address, email=ROBIN):
@@ -125,6 +146,13 @@ class StaffClient(httpx2.Client):
         csrf = csrf_in(self.get(path).text)
         return self.post(path, data={"csrf": csrf, "email": email, "password": password})
 
+    def signed_in_at_desk(self, staff):
+        """Without loading a page, for tests that need many staff."""
+        run, db = self.server.run, self.server.desk.db
+        self.cookies[LOGIN_COOKIE] = token = run(logins.sign_in(db, staff.email, PASSWORD))
+        self.csrf = run(logins.signed_in(db, token)).csrf
+        return self
+
     @cached_property
     def csrf(self):
         return csrf_in(self.get("/inbox").text)
@@ -137,3 +165,20 @@ class StaffClient(httpx2.Client):
             "proxy": None,
         }
         return connect(self.server.socket_url(f"{path}/socket?after={after}"), **options | changes)
+
+
+def refusal(socket):
+    while "refused" not in (frame := json.loads(socket.recv(10))):
+        pass
+    return frame["refused"]
+
+
+def act(socket, action, text="", **fields):
+    """Send an action, and give the reason if it is refused."""
+    socket.send(json.dumps({"action": action, "client_id": "id", "text": text} | fields))
+    return refusal(socket)
+
+
+def await_content(socket, pattern):
+    while not re.search(pattern, json.loads(socket.recv(10)).get("content", "")):
+        pass

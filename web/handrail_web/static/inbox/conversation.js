@@ -54,7 +54,7 @@ const showSummary = (shown) => byId("show-summary").setAttribute("aria-expanded"
 byId("show-summary").addEventListener("click", ({ currentTarget }) => {
   showSummary(currentTarget.getAttribute("aria-expanded") === "false");
 });
-byId("summary-pane").addEventListener("inbox:reveal", () => showSummary(true));
+byId("summary-pane").addEventListener("inbox:reveal", () => showSummary(byId("show-summary").offsetWidth > 0));
 byId("summary-pane").addEventListener("click", ({ target }) => {
   if (!target.closest("a[href^='#']")) return;
   following = false;
