@@ -7,15 +7,18 @@ from tempfile import TemporaryDirectory
 
 from playwright.sync_api import expect, sync_playwright
 
-from handrail.desk.staff import add_staff
 from handrail.desk.stores import load_store
+from support.inbox import ROBIN, Customer, hire, sign_in, wait_until_live
 from support.server import LiveServer
 from support.widget import open_chat, say
 
 IMAGES = Path(__file__).parent.parent / "docs" / "images"
 DESKTOP = {"viewport": {"width": 1440, "height": 900}}
 PHONE = {"viewport": {"width": 390, "height": 800}, "is_mobile": True, "device_scale_factor": 2}
-EMAIL, PASSWORD = "robin@example.com", "only for these pictures"
+OTHERS = [
+    ("Where is order 7770003333? I'm lee@example.com", "I was charged twice for it"),
+    ("Can I speak to someone?", "It's about a group order for our climbing club"),
+]
 
 
 def converse(page, server, *lines):
@@ -27,15 +30,10 @@ def converse(page, server, *lines):
     return chat
 
 
-def sign_in(page, server):
-    server.run(add_staff(server.desk.db, EMAIL, "Robin", PASSWORD))
-    page.goto(f"{server.url}/inbox")
-    page.get_by_label("Email").fill(EMAIL)
-    page.get_by_label("Password").fill(PASSWORD)
-    page.get_by_role("button", name="Sign in").click()
-
-
 def take_pictures(browser, server, folder):
+    # Staff come first, or the widget would say that nobody is online.
+    hire(server, ROBIN)
+    inbox = sign_in(browser.new_page(**DESKTOP), f"{server.url}/inbox")
     refund = "My boots turned up with a split sole", "Order 1234567890, ana@example.com"
     desktop = browser.new_page(**DESKTOP)
     chat = converse(desktop, server, *refund)
@@ -48,14 +46,17 @@ def take_pictures(browser, server, folder):
     phone = browser.new_page(**PHONE, color_scheme="dark")
     tracking = "Where is order 4440002222? I'm sam@example.com", "I'd like to talk to a person"
     chat = converse(phone, server, *tracking)
-    inbox = browser.new_page(**DESKTOP)
-    sign_in(inbox, server)
+    for lines in OTHERS:
+        Customer(server, *lines)
     inbox.get_by_role("link", name="sam@example.com").click()
+    inbox.wait_for_url("**/conversations/*")
+    wait_until_live(inbox)
     inbox.get_by_role("button", name="Claim").click()
     reply = inbox.get_by_role("textbox", name="Reply")
     reply.fill("Hi Sam, I have your stove's tracking open. What can I do for you?")
     reply.press("Enter")
     expect(chat.get_by_role("log")).to_contain_text("Hi Sam")
+    expect(inbox.locator("#yours")).to_contain_text("Hi Sam")
     expect(inbox.get_by_role("log")).to_contain_text("Hi Sam")
     phone.screenshot(path=folder / "widget-phone.png")
     inbox.screenshot(path=folder / "inbox.png")

@@ -123,12 +123,13 @@ def test_no_page_or_sheet_breaks_an_accessibility_rule(server, new_page):
     expect(page.locator("#note")).to_be_focused()
     page.locator("#open-more").click()
     check("a note, and the menu")
+    page.set_viewport_size({"width": 390, "height": 800})
     for name in ("transfer", "snooze", "block", "preferences", "shortcuts"):
         page.locator(f"#open-{name}").dispatch_event("click")
-        expect(page.locator(f"#{name}-sheet")).to_be_visible()
+        expect(sheet := page.locator(f"#{name}-sheet")).to_be_visible()
+        assert sheet.evaluate("sheet => sheet.scrollWidth <= sheet.clientWidth"), name
         check(name)
         page.keyboard.press("Escape")
-    page.set_viewport_size({"width": 390, "height": 800})
     check("a conversation on a phone")
     page.goto(f"{server.url}/inbox/replies")
     check("saved replies")

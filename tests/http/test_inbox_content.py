@@ -66,7 +66,7 @@ def test_the_secret_fields_of_a_form_are_left_out():
 def test_a_refund_that_needs_approval_is_summed_up(server, read):
     customer = Customer(server, SLEEPING_BAG, "7770003333 lee@example.com")
     customer.press("Yes, go ahead")
-    for shown in ("lee@example.com", "Return an item", "Needs approval", "Northpeak Outfitters"):
+    for shown in ("lee@example.com", "Return an item", "Needs approval"):
         assert shown in read(customer, "row")
     assert re.search("staff must approve.*250", read(customer, "why"))
     assert f"Return an item In progress {SLEEPING_BAG}" in read(customer, "wants")

@@ -20,10 +20,14 @@ from support.inbox import (
 server, robin = module_server, module_client
 
 
+def rows_in(html):
+    return re.findall(r'id="row-(\w+)"', html.partition('id="yours"')[0])
+
+
 def listed(client, **query):
     page = client.get("/inbox", params=query)
     assert page.status_code == 200
-    return re.findall(r'id="row-(\w+)"', page.text)
+    return rows_in(page.text)
 
 
 @pytest.fixture(scope="module")
@@ -45,6 +49,7 @@ def test_each_view_lists_and_counts_its_own(server, robin):
     server.run(server.desk.triage.snooze(chats["later"], me, in_an_hour()))
     server.run(handoffs.resolve(chats["done"], me))
     page = robin.get("/inbox").text
+    assert rows_in(page.partition('id="yours"')[2]) == [chats["mine"]]
     for view, names in {
         "waiting": {"waits"},
         "mine": {"mine"},
@@ -67,7 +72,7 @@ def test_pages_hold_each_conversation_once_with_the_longest_wait_first(server, r
     found, address = [], "/inbox"
     while address:
         page = robin.get(address).text
-        rows = re.findall(r'id="row-(\w+)"', page)
+        rows = rows_in(page)
         assert 1 <= len(rows) <= 2
         found += rows
         address = (link := re.search(r'rel="next" href="([^"]+)"', page)) and link[1]

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TypeAlias
 
 from markupsafe import Markup
@@ -20,6 +21,7 @@ from handrail.storage.log import Entry
 from handrail.storage.rows import tags_in
 from handrail.storage.tables import Conversation, Staff
 
+Rows: TypeAlias = list[Conversation]
 Regions: TypeAlias = dict[str, Markup]
 """The content of elements, by their id. Their templates are in `regions/`."""
 
@@ -62,21 +64,28 @@ class QueuePane(Pane):
         except Refused as refusal:
             selection, problem = None, str(refusal)
 
-        def read(session: Session) -> tuple[list[Conversation], Counter[str], list[Conversation]]:
+        def read(session: Session) -> tuple[Rows, Rows, Counter[str], Rows]:
             rows = queues.listed(session, selection) if selection else []
-            return rows, queues.counts(session, everything), queues.alerting(session, everything)
+            counts = queues.counts(session, everything)
+            # Their own stay in sight under the queue, so that a claim does not hide its row.
+            with_own = selection == everything and counts["mine"]
+            own = queues.listed(session, replace(everything, view="mine")) if with_own else []
+            return rows, own, counts, queues.alerting(session, everything)
 
-        rows, counts, alerting = await self.desk.db.read(read)
+        rows, own, counts, alerting = await self.desk.db.read(read)
+        more = len(rows) > queues.PAGE_SIZE
+        rows, own = rows[: queues.PAGE_SIZE], own[: queues.PAGE_SIZE]
         # Most of a busy queue is unchanged, and drawing it again would hold up the chats.
         self._drawn = {
             (row.id, row.seq): self._drawn.get((row.id, row.seq)) or self.render("row", row=row)
-            for row in rows[: queues.PAGE_SIZE]
+            for row in rows + own
         }
         welcome = () if self.place.conversation else ("welcome",)
         return self.draw(
             *("views", "list", "alerts", "availability", *welcome),
-            rows=list(self._drawn.values()),
-            more=len(rows) > queues.PAGE_SIZE,
+            rows=[self._drawn[row.id, row.seq] for row in rows],
+            yours=[self._drawn[row.id, row.seq] for row in own],
+            more=more,
             problem=problem,
             counts=counts,
             waiting=[row for row in alerting if row.status == "waiting"],
