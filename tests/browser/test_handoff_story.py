@@ -6,12 +6,12 @@ from handrail.desk.stores import load_store
 from support.inbox import ROBIN, hire, sign_in, wait_until_live
 from support.reader import local_reader
 from support.server import LiveServer
-from support.widget import open_chat, say
+from support.widget import greeted, message_box
 
 
 def tab_to(page, target):
     for _ in range(60):
-        if target.evaluate("element => element === document.activeElement"):
+        if target.evaluate("element => element.matches(':focus')"):
             return page.keyboard.press("Enter")
         page.keyboard.press("Tab")
     raise AssertionError(f"the keyboard never reached {target}")
@@ -26,8 +26,17 @@ def test_a_person_takes_over_with_the_real_reader_and_by_keyboard(tmp_path, new_
         expect(staff.get_by_text("Nobody is waiting")).to_be_visible()
         staff.evaluate("window.neverReloaded = true")
 
-        chat = open_chat(new_page(), f"{server.url}/demo/outdoor")
-        say(chat, "I'd like to speak to a person, please")
+        shop = new_page()
+        shop.goto(f"{server.url}/demo/outdoor")
+        tab_to(shop, shop.get_by_role("button", name="Chat with us"))
+        chat = greeted(shop.frame_locator("iframe"))
+
+        def say(text):
+            expect(message_box(chat)).to_be_focused()
+            shop.keyboard.insert_text(text)
+            shop.keyboard.press("Enter")
+
+        say("I'd like to speak to a person, please")
         row = staff.get_by_role("region", name="Waiting").get_by_role("link")
         expect(row).to_contain_text("Asked for a person")
         expect(staff).to_have_title("(1) Inbox · Handrail")
@@ -42,7 +51,7 @@ def test_a_person_takes_over_with_the_real_reader_and_by_keyboard(tmp_path, new_
         expect(reply).to_be_focused()
         staff.keyboard.type("Hello, this is Robin.\n")
         expect(chat.get_by_role("log")).to_contain_text("Hello, this is Robin.")
-        say(chat, "Do you repair tents?")
+        say("Do you repair tents?")
         expect(transcript).to_contain_text("Do you repair tents?")
         expect(staff).to_have_title("(1) Inbox · Handrail")
         staff.keyboard.type("We do.\n")
@@ -50,11 +59,11 @@ def test_a_person_takes_over_with_the_real_reader_and_by_keyboard(tmp_path, new_
 
         tab_to(staff, staff.get_by_role("button", name="Hand back"))
         expect(transcript).to_contain_text("Robin handed it back to the agent")
-        say(chat, "where is my order 4440002222? my email is sam@example.com")
+        say("where is my order 4440002222? my email is sam@example.com")
         expect(chat.get_by_role("log")).to_contain_text("NP40021187")
         expect(staff.get_by_role("region", name="Summary")).to_contain_text("NP40021187")
 
-        say(chat, "get me a human")
+        say("get me a human")
         tab_to(staff, staff.get_by_role("button", name="Claim"))
         tab_to(staff, staff.get_by_role("button", name="Resolve"))
         expect(reply).to_be_hidden()
