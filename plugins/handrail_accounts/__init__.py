@@ -1,18 +1,21 @@
 """Helps customers to sign in, and with a site that misbehaves."""
 
 import tomllib
+from dataclasses import replace
 from importlib.resources import files
 from typing import Any
 
 from handrail import (
     Accounts,
     Call,
+    HandOff,
     Intent,
     Provider,
     Result,
     Say,
     Service,
     Setup,
+    SignInPage,
     Slot,
     Tool,
     Try,
@@ -37,6 +40,8 @@ LINES = {
         "If there's an account for {{ email }}, I've sent it a link to reset the password. "
         "Check your spam folder if it doesn't turn up."
     ),
+    "password.page": "You can get back into your account from our sign-in page.",
+    "password.task": "Help the customer back into their account.",
     "site-trouble.sign-in": (
         "Sorry about that. Please sign out of your account, sign back in, and try again."
     ),
@@ -51,7 +56,7 @@ PASSWORD = Intent(
     description="Reset a forgotten password, or get back into a locked account.",
     not_for="Pages that are broken or slow.",
     examples=EXAMPLES["password"],
-    procedure=[Use("send-reset")],
+    procedure=[],
 )
 SITE_TROUBLE = Intent(
     "site-trouble",
@@ -64,19 +69,38 @@ SITE_TROUBLE = Intent(
 
 
 def build(setup: Setup[Any]) -> Service:
-    accounts = setup.back_end(Accounts)
+    tool = _send_reset(setup) or _show_sign_in(setup)
+    by_staff = HandOff("password.task", tags=["account"])
+    procedure = [Use(tool.name) if tool else by_staff]
+    return Service(
+        intents=[replace(PASSWORD, procedure=procedure, offered=bool(tool)), SITE_TROUBLE],
+        slots=[EMAIL],
+        tools=[tool] if tool else [],
+        lines=LINES,
+    )
 
-    async def send_reset(call: Call) -> Result:
+
+def _send_reset(setup: Setup[Any]) -> Tool | None:
+    if (accounts := setup.find_back_end(Accounts)) is None:
+        return None
+
+    async def run(call: Call) -> Result:
         await accounts.send_reset(call["email"], call.key)
         return Result(say="password.sent")
 
-    tool = Tool(
-        "send-reset",
-        "Email a password reset link, if the account exists.",
-        run=send_reset,
-        needs=["email"],
-    )
-    return Service(intents=[PASSWORD, SITE_TROUBLE], slots=[EMAIL], tools=[tool], lines=LINES)
+    about = "Email a password reset link, if the account exists."
+    return Tool("send-reset", about, run=run, needs=["email"])
+
+
+def _show_sign_in(setup: Setup[Any]) -> Tool | None:
+    if (shop := setup.find_back_end(SignInPage)) is None:
+        return None
+
+    async def run(call: Call) -> Result:
+        card = setup.cards["link"]("Your account", await shop.sign_in_page(), label="Sign in")
+        return Result(say="password.page", card=card)
+
+    return Tool("sign-in-help", "Show the page where customers sign in.", run=run)
 
 
 @hookimpl

@@ -26,7 +26,7 @@ class Settings(BaseModel):
 
 
 def build(setup: Setup[Settings]) -> Service:
-    orders = setup.back_end(Orders)
+    orders, carrier = setup.back_end(Orders), setup.find_back_end(Shipping)
     order_id = Slot(
         "order_id",
         "order number",
@@ -35,11 +35,14 @@ def build(setup: Setup[Settings]) -> Service:
         why="The order number lets me find the right order.",
     )
     return Service(
-        intents=[tracking.intent(EXAMPLES, setup.cards["tracking"]), shipping.intent(EXAMPLES)],
+        intents=[
+            tracking.intent(EXAMPLES, setup.cards["tracking"]),
+            shipping.intent(EXAMPLES, possible=bool(carrier)),
+        ],
         slots=[order_id, look_up.EMAIL, look_up.AMOUNT, shipping.speed_slot(EXAMPLES)],
         tools=[
             look_up.tool(orders, setup.today, setup.cards["order"]),
-            shipping.tool(orders, setup.back_end(Shipping)),
+            *([shipping.tool(orders, carrier)] if carrier else []),
         ],
         lines=look_up.LINES | tracking.LINES | shipping.LINES,
     )

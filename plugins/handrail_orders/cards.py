@@ -6,7 +6,12 @@ from typing import Any
 
 from handrail import Card, Item, Money, Order, Setup
 
-BADGES = {"unshipped": "Not shipped yet", "shipped": "Shipped", "delivered": "Delivered"}
+BADGES = {
+    "unshipped": "Not shipped yet",
+    "shipped": "Shipped",
+    "delivered": "Delivered",
+    "cancelled": "Cancelled",
+}
 
 
 def build(setup: Setup[Any]) -> dict[str, Callable[..., Card]]:
@@ -17,14 +22,21 @@ def order_card(order: Order, *, locale: str) -> Card:
     def price(item: Item) -> str:
         shown = item.price.format(locale)
         if item.returned:
-            return f"{shown} (returned)"
+            return f"{shown} ({item.returned} returned)" if item.kept else f"{shown} (returned)"
         refunded = Money(item.partly_refunded, item.price.currency)
         return f"{shown} ({refunded.format(locale)} refunded)" if refunded.amount else shown
 
-    rows = [(item.name, price(item)) for item in order.items]
+    def name(item: Item) -> str:
+        return (
+            f"{item.quantity} \N{MULTIPLICATION SIGN} {item.name}"
+            if item.quantity > 1
+            else item.name
+        )
+
+    rows = [(name(item), price(item)) for item in order.items]
     if order.goodwill:
-        given = Money(order.goodwill, order.items[0].price.currency)
-        rows.append(("Goodwill credit given", given.format(locale)))
+        given = Money(order.goodwill, order.total.currency)
+        rows.append(("Also paid back", given.format(locale)))
     return Card(title=f"Order {order.number}", badge=BADGES[order.state], rows=tuple(rows))
 
 

@@ -18,6 +18,7 @@ LINES = {
     "ask.order_id": "What's the order number?",
     "ask.email": "Which email address do you use with us?",
     "order.not-found": "Sorry, that order number and email address don't match an order of ours.",
+    "order.cancelled": "That order has been cancelled.",
 }
 ORDER_FACTS = (
     "state",
@@ -26,11 +27,15 @@ ORDER_FACTS = (
     "tracking_link",
     "shipped_on",
     "delivered_on",
+    "days_since_shipping",
     "days_since_delivery",
 )
 
 
 def tool(orders: Orders, today: Callable[[], date], order_card: Callable[[Order], Card]) -> Tool:
+    def days_since(day: date | None) -> int | None:
+        return (today() - day).days if day else None
+
     async def look_up(call: Call) -> Result:
         order = await orders.find_order(call["order_id"], call["email"])
         if order is None:
@@ -40,11 +45,10 @@ def tool(orders: Orders, today: Callable[[], date], order_card: Callable[[Order]
             Record(
                 item.name,
                 values={"amount": order.left_to_refund(item)},
-                facts={"returned": item.returned},
+                facts={"returned": not item.kept},
             )
             for item in order.items
         ]
-        delivered_on = order.delivered_on
         return Result(
             records={"items": items},
             facts={
@@ -53,8 +57,9 @@ def tool(orders: Orders, today: Callable[[], date], order_card: Callable[[Order]
                 "tracking": order.tracking,
                 "tracking_link": order.tracking_link,
                 "shipped_on": order.shipped_on,
-                "delivered_on": delivered_on,
-                "days_since_delivery": (today() - delivered_on).days if delivered_on else None,
+                "delivered_on": order.delivered_on,
+                "days_since_shipping": days_since(order.shipped_on),
+                "days_since_delivery": days_since(order.delivered_on),
             },
             note=f"Order {order.number} is {order.state}.",
             card=order_card(order),
@@ -66,4 +71,5 @@ def tool(orders: Orders, today: Callable[[], date], order_card: Callable[[Order]
         run=look_up,
         needs=["order_id", "email"],
         gives=["items", "amount", "returned", *ORDER_FACTS],
+        timeout=30,
     )

@@ -6,6 +6,7 @@ from datetime import timedelta
 from handrail import (
     Call,
     Choose,
+    HandOff,
     Intent,
     Option,
     Order,
@@ -28,6 +29,7 @@ LINES = {
         "That order is already going by {{ speed | lower }} shipping, so there's nothing to change."
     ),
     "shipping.read-back": "Change shipping to {{ speed | lower }}",
+    "shipping.task": "Change order {{ order_id }} to {{ speed | lower }} shipping.",
     "shipping.done": "Done! Your order will go by {{ speed | lower }} shipping.",
 }
 
@@ -48,16 +50,18 @@ def speed_slot(examples: Mapping[str, Sequence[str]]) -> Slot:
     )
 
 
-def intent(examples: Mapping[str, Sequence[str]]) -> Intent:
+def intent(examples: Mapping[str, Sequence[str]], *, possible: bool) -> Intent:
+    by_staff = HandOff("shipping.task", tags=["shipping"])
     change_if_possible = Choose(
         [
+            Rule(Say("order.cancelled"), when=lambda known: known["state"] == "cancelled"),
             Rule(Say("shipping.too-late"), when=lambda known: has_left(known["state"])),
             Rule(
                 Say("shipping.same"),
                 needs=["speed"],
                 when=lambda known: known["speed"] == known["current_speed"],
             ),
-            Rule(Use("change-speed")),
+            Rule(Use("change-speed") if possible else by_staff),
         ]
     )
     return Intent(
@@ -67,6 +71,7 @@ def intent(examples: Mapping[str, Sequence[str]]) -> Intent:
         not_for="Asking where an order is.",
         examples=examples["shipping"],
         procedure=[Use("look-up-order"), change_if_possible],
+        offered=possible,
     )
 
 

@@ -6,7 +6,10 @@ from typing import Any
 from handrail import Card, Choose, Intent, Rule, Say, Use
 
 LINES = {
-    "track.unshipped": "Your order hasn't shipped yet. It will go by {{ current_speed }} shipping.",
+    "track.unshipped": (
+        "Your order hasn't shipped yet."
+        "{% if current_speed %} It will go by {{ current_speed }} shipping.{% endif %}"
+    ),
     "track.shipped": (
         "Your order shipped{% if shipped_on %} on {{ shipped_on }}{% endif %} and is on its way."
         "{% if tracking %} The tracking number is {{ tracking }}.{% endif %}"
@@ -30,6 +33,7 @@ def intent(examples: Mapping[str, Sequence[str]], tracking_card: Callable[..., C
 
     say_the_state = Choose(
         [
+            Rule(Say("order.cancelled"), when=lambda known: known["state"] == "cancelled"),
             Rule(
                 Say("track.unshipped", card=steps), when=lambda known: known["state"] == "unshipped"
             ),

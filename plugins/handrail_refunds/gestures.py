@@ -5,10 +5,15 @@ from decimal import Decimal
 from functools import partial
 from typing import Literal
 
-from handrail import Call, Money, Orders, Payments, Payout, Result, Slot, Tool, Verdict
+from handrail import Call, Money, Payout, Result, Slot, Tool, Verdict
 from handrail_refunds.policy import Policy
+from handrail_refunds.till import TIMEOUT, Till
 
 Gesture = Literal["partial", "goodwill"]
+TOOLS: list[tuple[str, Gesture, str]] = [
+    ("partial-refund", "partial", "Refund part of an item's price. They keep it."),
+    ("goodwill-credit", "goodwill", "Give store credit on an order, as amends."),
+]
 PAYOUT = Slot("payout", "amount", pattern="amount")
 LINES = {
     "partial.read-back": "Refund {{ payout }} to the original payment method",
@@ -24,14 +29,12 @@ LINES = {
 @dataclass(frozen=True)
 class Gestures:
     policy: Policy
-    orders: Orders
-    payments: Payments
+    till: Till
     currency: str
 
     def tools(self) -> list[Tool]:
         return [
-            self.tool("partial-refund", "partial", "Refund part of an item's price. They keep it."),
-            self.tool("goodwill-credit", "goodwill", "Give store credit on an order, as amends."),
+            self.tool(name, kind, about) for name, kind, about in TOOLS if self.till.can_pay(kind)
         ]
 
     def tool(self, name: str, kind: Gesture, description: str) -> Tool:
@@ -45,12 +48,13 @@ class Gestures:
             changes=True,
             read_back=f"{kind}.read-back",
             claims="order_id",
-            recover=partial(self.recover, kind),
-            key_lasts=self.payments.key_lasts,
+            recover=partial(self.till.recover, kind),
+            key_lasts=self.till.key_lasts,
+            timeout=TIMEOUT,
         )
 
     async def authorize(self, call: Call) -> Verdict:
-        order = await self.orders.find_order(call["order_id"], call["email"])
+        order = await self.till.order_of(call)
         if order is None or not order.items:
             return Verdict.deny("order.not-found")
         item = next((each for each in order.items if each.name == call.values.get("item")), None)
@@ -70,15 +74,11 @@ class Gestures:
         return self.policy.by_ceiling(order, Money(amount, self.currency))
 
     async def pay(self, kind: Gesture, call: Call) -> Result:
+        if (order := await self.till.order_of(call)) is None:
+            return Result(ok=False, note="The order can no longer be found. Nothing was paid.")
         amount, item = Money(Decimal(call["payout"]), self.currency), call.values.get("item")
-        await self.payments.pay(
-            Payout(kind=kind, order=call["order_id"], item=item, amount=amount, key=call.key)
-        )
-        return Result(say=f"{kind}.done")
-
-    async def recover(self, kind: Gesture, call: Call) -> Result | None:
-        paid = await self.payments.was_paid(call["order_id"], call.key)
-        return Result(say=f"{kind}.done") if paid else None
+        payout = Payout(kind=kind, order=order.number, item=item, amount=amount, key=call.key)
+        return await self.till.pay(order, payout)
 
 
 def _refuse(note: str) -> Verdict:

@@ -5,22 +5,26 @@ from dataclasses import dataclass
 from datetime import date
 from functools import partial
 
-from handrail import Call, Item, Order, Orders, Payments, Payout, Result, Tool, Verdict
-from handrail_refunds.policy import Policy, Remedy, has_arrived
+from handrail import Call, Item, Order, Payout, Result, Tool, Verdict
+from handrail_refunds.policy import Policy, Remedy
+from handrail_refunds.till import TIMEOUT, Till
+
+TOOLS: list[tuple[str, Remedy, str]] = [
+    ("refund", "refund", "Refund an item's price to the original payment."),
+    ("store-credit", "credit", "Give an item's price as store credit."),
+]
 
 
 @dataclass(frozen=True)
 class Payouts:
     policy: Policy
-    orders: Orders
-    payments: Payments
+    till: Till
     currency: str
     today: Callable[[], date]
 
     def tools(self) -> list[Tool]:
         return [
-            self.tool("refund", "refund", "Refund an item's price to the original payment."),
-            self.tool("store-credit", "credit", "Give an item's price as store credit."),
+            self.tool(name, kind, about) for name, kind, about in TOOLS if self.till.can_pay(kind)
         ]
 
     def tool(self, name: str, remedy: Remedy, description: str) -> Tool:
@@ -33,12 +37,13 @@ class Payouts:
             changes=True,
             read_back=f"{remedy}.read-back",
             claims="order_id",
-            recover=partial(self.recover, remedy),
-            key_lasts=self.payments.key_lasts,
+            recover=partial(self.till.recover, remedy),
+            key_lasts=self.till.key_lasts,
+            timeout=TIMEOUT,
         )
 
     async def find(self, call: Call) -> tuple[Order, Item] | None:
-        order = await self.orders.find_order(call["order_id"], call["email"])
+        order = await self.till.order_of(call)
         if order is None:
             return None
         return next(((order, item) for item in order.items if item.name == call["item"]), None)
@@ -47,11 +52,16 @@ class Payouts:
         if not (found := await self.find(call)):
             return Verdict.deny("refund.out-of-date", "This customer has no such order or item.")
         order, item = found
-        if not has_arrived(order.state):
-            return Verdict.deny("refund.not-delivered")
-        if item.returned:
+        days = (
+            (self.today() - on).days if on else None
+            for on in (order.shipped_on, order.delivered_on)
+        )
+        if (age := self.policy.days_held(order.state, *days)) is None:
+            return Verdict.deny(
+                "order.cancelled" if order.state == "cancelled" else "refund.not-delivered"
+            )
+        if not item.kept:
             return Verdict.deny("refund.already-returned")
-        age = (self.today() - order.delivered_on).days if order.delivered_on else None
         owed = self.policy.remedy(call["reason"], age)
         if owed is None:
             return Verdict.deny("refund.too-late", f"It was delivered {age} days ago.")
@@ -70,11 +80,12 @@ class Payouts:
         if not found or str(left := found[0].left_to_refund(found[1])) != call["amount"]:
             return Result(ok=False, note="The order changed after the read-back. Nothing was paid.")
         order, item = found
-        await self.payments.pay(
-            Payout(kind=remedy, order=order.number, item=item.name, amount=left, key=call.key)
+        payout = Payout(
+            kind=remedy,
+            order=order.number,
+            item=item.name,
+            quantity=item.kept,
+            amount=left,
+            key=call.key,
         )
-        return Result(say=f"{remedy}.done")
-
-    async def recover(self, remedy: Remedy, call: Call) -> Result | None:
-        paid = await self.payments.was_paid(call["order_id"], call.key)
-        return Result(say=f"{remedy}.done") if paid else None
+        return await self.till.pay(order, payout)

@@ -11,13 +11,26 @@ Remedy = Literal["refund", "credit"]
 STORES_FAULT = ("damaged", "wrong-item")
 
 
-def has_arrived(state: str) -> bool:
-    return state == "delivered"
-
-
 class Policy(BaseModel):
     window_days: int = Field(30, ge=0, examples=[30])
     ceiling: Decimal = Field(Decimal("250.00"), ge=0, examples=["250.00"])
+    transit_days: int = Field(10, ge=0, examples=[10])
+
+    def days_held(self, state: str, shipped: int | None, delivered: int | None) -> int | None:
+        """From the days since each. None if it has not arrived.
+
+        Many carriers never report a delivery, so after a while one is assumed.
+        """
+        if state not in ("shipped", "delivered"):
+            return None
+        if delivered is not None:
+            return delivered
+        assumed = None if shipped is None else shipped - self.transit_days
+        if state == "shipped":
+            return assumed if assumed is not None and assumed >= 0 else None
+        if assumed is None:
+            raise ValueError("The back end gave no date of delivery, nor of shipping")
+        return max(assumed, 0)
 
     def by_ceiling(self, order: Order, amount: Money) -> Verdict:
         """Whether an amount in the store's currency can be paid, with all that was paid before."""
@@ -28,10 +41,8 @@ class Policy(BaseModel):
         note = f"It makes {total} returned on this order, above the ceiling of {ceiling}."
         return Verdict.needs_approval(note, total)
 
-    def remedy(self, reason: str, days_since_delivery: int | None) -> Remedy | None:
+    def remedy(self, reason: str, days_held: int) -> Remedy | None:
         """What a delivered item that has not been returned yet is owed."""
         if reason in STORES_FAULT:
             return "refund"
-        if days_since_delivery is None:
-            raise ValueError("The back end gave no delivery date, so the window cannot be judged")
-        return "credit" if days_since_delivery <= self.window_days else None
+        return "credit" if days_held <= self.window_days else None

@@ -1,13 +1,14 @@
 """The `refund` intent: what is asked, in which order, and in which words."""
 
 import tomllib
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from decimal import Decimal
 from importlib.resources import files
 from typing import Any
 
-from handrail import Choose, Intent, Option, Rule, Say, Slot, Use
-from handrail_refunds.policy import Policy, Remedy, has_arrived
+from handrail import Choose, HandOff, Intent, Option, Rule, Say, Slot, Use
+from handrail_refunds.policy import Policy, Remedy
+from handrail_refunds.till import Till
 
 EXAMPLES = tomllib.loads((files(__package__) / "examples.toml").read_text("utf-8"))
 
@@ -55,6 +56,15 @@ LINES = {
         "wrong one, returns close {{ window_days }} days after delivery."
     ),
     "refund.out-of-date": "That no longer matches your order, so I haven't changed anything.",
+    "refund.passed-on": (
+        "I've passed your return of the {{ item }} to our team. Nothing has been paid yet: "
+        "they'll take it from here."
+    ),
+    "refund.task": "Refund {{ amount }} for the {{ item }} of order {{ order_id }}. {{ reason }}.",
+    "credit.task": (
+        "Give {{ amount }} in store credit for the {{ item }} of order {{ order_id }}. "
+        "It is within the return window."
+    ),
     "refund.read-back": "Refund {{ amount }} to your original payment method",
     "refund.done": "Done! I've refunded {{ amount }} to your original payment method.",
     "credit.read-back": "Return for {{ amount }} in store credit",
@@ -62,19 +72,29 @@ LINES = {
 }
 
 
-def intent(policy: Policy) -> Intent:
-    def owed(remedy: Remedy) -> Callable[[Mapping[str, Any]], bool]:
-        return lambda known: policy.remedy(known["reason"], known["days_since_delivery"]) == remedy
+def intent(policy: Policy, till: Till) -> Intent:
+    def held(known: Mapping[str, Any]) -> int | None:
+        days = known["days_since_shipping"], known["days_since_delivery"]
+        return policy.days_held(known["state"], *days)
+
+    def owed(remedy: Remedy, tool: str) -> Rule:
+        by_staff = HandOff(f"{remedy}.task", say="refund.passed-on", tags=[f"{remedy}-to-pay"])
+        return Rule(
+            Use(tool) if till.can_pay(remedy) else by_staff,
+            needs=["reason"],
+            when=lambda known: policy.remedy(known["reason"], held(known) or 0) == remedy,
+        )
 
     follow_the_policy = Choose(
         [
-            Rule(Say("refund.not-delivered"), when=lambda known: not has_arrived(known["state"])),
+            Rule(Say("order.cancelled"), when=lambda known: known["state"] == "cancelled"),
+            Rule(Say("refund.not-delivered"), when=lambda known: held(known) is None),
             Rule(
                 Say("refund.already-returned"), needs=["item"], when=lambda known: known["returned"]
             ),
             Rule(Say("refund.nothing-left"), when=lambda known: not Decimal(known["amount"])),
-            Rule(Use("refund"), needs=["reason"], when=owed("refund")),
-            Rule(Use("store-credit"), needs=["reason"], when=owed("credit")),
+            owed("refund", "refund"),
+            owed("credit", "store-credit"),
         ],
         otherwise="refund.too-late",
     )

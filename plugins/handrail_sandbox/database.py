@@ -4,11 +4,14 @@ import asyncio
 import sqlite3
 import threading
 import weakref
+from collections.abc import Callable
 from datetime import date, timedelta
 from pathlib import Path
+from typing import TypeVar
 
 from handrail_sandbox.sample import Sample
 
+T = TypeVar("T")
 SCHEMA = """
 PRAGMA foreign_keys = ON;
 CREATE TABLE IF NOT EXISTS orders (
@@ -17,13 +20,16 @@ CREATE TABLE IF NOT EXISTS orders (
     speed TEXT NOT NULL,
     shipped_on TEXT,
     delivered_on TEXT,
-    tracking TEXT
+    tracking TEXT,
+    address TEXT,
+    cancelled INTEGER NOT NULL DEFAULT 0
 );
 CREATE TABLE IF NOT EXISTS items (
     number TEXT NOT NULL COLLATE NOCASE REFERENCES orders,
     name TEXT NOT NULL,
     price TEXT NOT NULL,
     currency TEXT NOT NULL,
+    quantity INTEGER NOT NULL,
     PRIMARY KEY (number, name)
 );
 CREATE TABLE IF NOT EXISTS ledger (
@@ -31,6 +37,7 @@ CREATE TABLE IF NOT EXISTS ledger (
     kind TEXT NOT NULL,
     number TEXT NOT NULL COLLATE NOCASE,
     item TEXT,
+    quantity INTEGER NOT NULL,
     amount TEXT NOT NULL,
     currency TEXT NOT NULL,
     FOREIGN KEY (number, item) REFERENCES items
@@ -57,12 +64,14 @@ class Database:
 
     async def run(self, statement: str, *values: object) -> list[sqlite3.Row]:
         """Run one statement in its own transaction."""
+        return await self.transact(lambda db: db.execute(statement, values).fetchall())
 
-        def transact() -> list[sqlite3.Row]:
+    async def transact(self, work: Callable[[sqlite3.Connection], T]) -> T:
+        def locked() -> T:
             with self._lock, self._connection:
-                return self._connection.execute(statement, values).fetchall()
+                return work(self._connection)
 
-        return await asyncio.to_thread(transact)
+        return await asyncio.to_thread(locked)
 
     def stock(self, sample: Sample, currency: str, today: date) -> None:
         """Add what the shop does not hold yet. An order keeps the dates it was first given."""
@@ -74,12 +83,15 @@ class Database:
             for order in sample.orders:
                 dates = day(order.shipped_days_ago), day(order.delivered_days_ago)
                 connection.execute(
-                    "INSERT OR IGNORE INTO orders VALUES (?, ?, ?, ?, ?, ?)",
+                    "INSERT OR IGNORE INTO orders VALUES (?, ?, ?, ?, ?, ?, NULL, 0)",
                     (order.number, order.email.lower(), order.speed, *dates, order.tracking),
                 )
                 connection.executemany(
-                    "INSERT OR IGNORE INTO items VALUES (?, ?, ?, ?)",
-                    [(order.number, item.name, str(item.price), currency) for item in order.items],
+                    "INSERT OR IGNORE INTO items VALUES (?, ?, ?, ?, ?)",
+                    [
+                        (order.number, item.name, str(item.price), currency, item.quantity)
+                        for item in order.items
+                    ],
                 )
             connection.executemany(
                 "INSERT OR IGNORE INTO accounts VALUES (?)",

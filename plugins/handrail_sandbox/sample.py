@@ -41,6 +41,7 @@ class Table(BaseModel):
 class SampleItem(Table):
     name: Name
     price: Annotated[Decimal, Field(ge=0), AfterValidator(_payable)]
+    quantity: int = Field(1, ge=1, le=1000)
 
 
 class SampleOrder(Table):

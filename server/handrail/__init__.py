@@ -7,34 +7,45 @@ from handrail.service.hooks import Provider, Setup, SetupError, hookimpl
 from handrail.service.intents import Intent
 from handrail.service.menus import Menu, MenuItem, Modifier, ModifierKind
 from handrail.service.money import Money
+from handrail.service.orders import Address, Item, Order, Payout, PayoutKind, PayoutStatus
 from handrail.service.services import Service
 from handrail.service.shop import (
     Accounts,
-    Item,
+    Addresses,
+    BackEndError,
+    Cancellations,
+    Finding,
     Mail,
-    Order,
+    OrderHistory,
     Orders,
     Payments,
-    Payout,
+    SelfCheck,
     Shipping,
     ShopWindow,
     Showroom,
+    SignInPage,
 )
 from handrail.service.slots import Field, Option, Slot
-from handrail.service.steps import Choose, Repeat, Rule, Say, Together, Try, Use
+from handrail.service.steps import Choose, HandOff, Repeat, Rule, Say, Together, Try, Use
 from handrail.service.tools import Actor, AnyOf, Call, Record, Result, Tool, Verdict
 
 __all__ = [
     "Accounts",
     "Actor",
+    "Address",
+    "Addresses",
     "Alert",
     "Answer",
     "AnyOf",
+    "BackEndError",
     "Call",
+    "Cancellations",
     "Card",
     "Choose",
     "DeliveryError",
     "Field",
+    "Finding",
+    "HandOff",
     "Intent",
     "Item",
     "Mail",
@@ -46,9 +57,12 @@ __all__ = [
     "Notifier",
     "Option",
     "Order",
+    "OrderHistory",
     "Orders",
     "Payments",
     "Payout",
+    "PayoutKind",
+    "PayoutStatus",
     "Provider",
     "Question",
     "Reader",
@@ -58,12 +72,14 @@ __all__ = [
     "Result",
     "Rule",
     "Say",
+    "SelfCheck",
     "Service",
     "Setup",
     "SetupError",
     "Shipping",
     "ShopWindow",
     "Showroom",
+    "SignInPage",
     "Slot",
     "Together",
     "Tool",

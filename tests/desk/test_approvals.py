@@ -30,8 +30,11 @@ async def chat(tmp_path, store):
 
 async def paid_elsewhere(store, item, amount):
     amount = Money(Decimal(amount), "USD")
-    payout = Payout(kind="refund", order="7770003333", item=item, amount=amount, key="elsewhere")
-    await store.back_ends[0].pay(payout)
+    payout = Payout(
+        kind="refund", order="7770003333", item=item, quantity=1, amount=amount, key="elsewhere"
+    )
+    shop = store.back_ends[0]
+    await shop.pay(await shop.find_order(payout.order, "lee@example.com"), payout)
 
 
 async def test_after_an_approval_the_agent_pays_tells_the_customer_and_carries_on(chat, store):

@@ -83,9 +83,9 @@ def test_a_file_as_people_type_and_save_it_gives_the_same_settings(outdoor_copy)
 
 
 def test_a_service_without_a_back_end_says_which_to_name(tmp_path):
-    (tmp_path / "store.toml").write_text(f"{NAME}\n[plugins.accounts]")
+    (tmp_path / "store.toml").write_text(f"{NAME}\n[plugins.orders]")
     (problem,) = problems_of(tmp_path)
-    assert "needs a back end for Accounts. Name one, such as [plugins.sandbox]" in problem
+    assert "needs a back end for Orders. Name one, such as [plugins.sandbox]" in problem
 
 
 def test_a_store_with_wrong_settings_leaves_no_files(outdoor_copy, tmp_path):

@@ -4,6 +4,7 @@ import dataclasses
 import re
 from importlib.metadata import distribution
 from pathlib import Path
+from typing import get_args
 
 import pytest
 from pydantic import BaseModel
@@ -62,9 +63,13 @@ def test_every_field_and_method_is_documented(name):
         members = [field.name for field in dataclasses.fields(thing)]
     elif getattr(thing, "_is_protocol", False):
         members = [each for each in (*vars(thing), *thing.__annotations__) if each[0] != "_"]
+    elif get_args(thing):
+        members = get_args(thing)
     else:
         members = list(thing.model_fields)
-    rows = "\n".join(re.findall(rf"^\| `{name}`.*", DOCS, re.M))
+    rows = "\n".join(
+        re.findall(rf"^\|.*`{name}`.*" if get_args(thing) else rf"^\| `{name}`.*", DOCS, re.M)
+    )
     assert undocumented(members, section(DOCS, f"`{name}`") or rows) == []
 
 

@@ -7,8 +7,19 @@ from decimal import Decimal
 
 import pytest
 
-from handrail import Accounts, Money, Orders, Payments, Payout, Setup, Shipping, Showroom
+from handrail import (
+    Accounts,
+    BackEndError,
+    Money,
+    Orders,
+    Payments,
+    Payout,
+    Setup,
+    Shipping,
+    Showroom,
+)
 from handrail.desk.stores import load_store
+from handrail.testing import BackEndContract
 from handrail_sandbox import Settings, build
 from support.store_files import edit, problems_of
 
@@ -16,6 +27,7 @@ BOOTS = Payout(
     kind="refund",
     order="1234567890",
     item="hiking boots",
+    quantity=1,
     amount=Money(Decimal("120.00"), "USD"),
     key="key",
 )
@@ -24,6 +36,25 @@ BOOTS = Payout(
 def shop_on(day, folder, data):
     where = {"folder": folder, "data": data, "currency": "USD", "locale": "en_US"}
     return build(Setup(settings=Settings(), today=lambda: day, **where))
+
+
+async def pay(shop, payout):
+    await shop.pay(await shop.find_order(payout.order, "ana@example.com"), payout)
+
+
+class TestTheContract(BackEndContract):
+    @pytest.fixture
+    def back_end(self, tmp_path):
+        (tmp_path / "sandbox.toml").write_text("".join(map(as_sample, self.orders)))
+        return shop_on(date(2030, 1, 1), tmp_path, None)
+
+
+def as_sample(order):
+    items = (f'{{name="{i.name}", price="{i.price}", quantity={i.quantity}}}' for i in order.items)
+    return (
+        f'[[orders]]\nnumber="{order.number}"\nemail="{order.email}"\nitems=[{",".join(items)}]\n'
+        + ("delivered_days_ago=4\n" if order.delivered_on else "")
+    )
 
 
 @pytest.mark.parametrize("protocol", [Orders, Shipping, Payments, Accounts, Showroom])
@@ -56,31 +87,29 @@ async def test_an_order_is_found_only_with_its_own_email(shop):
 
 
 async def test_one_key_pays_once(shop):
-    assert not await shop.was_paid(BOOTS.order, "key")
-    await asyncio.gather(*(shop.pay(BOOTS) for _ in range(8)))
+    await asyncio.gather(*(pay(shop, BOOTS) for _ in range(8)))
     assert await shop.ledger() == [BOOTS]
-    assert await shop.was_paid(BOOTS.order, "key")
 
 
 async def test_a_key_cannot_be_used_for_another_payout(shop):
-    await shop.pay(BOOTS)
-    with pytest.raises(ValueError, match="another payout"):
-        await shop.pay(replace(BOOTS, kind="credit"))
+    await pay(shop, BOOTS)
+    with pytest.raises(BackEndError, match="another payout"):
+        await pay(shop, replace(BOOTS, kind="credit"))
 
 
 async def test_a_shipped_order_keeps_its_speed(shop):
-    with pytest.raises(ValueError, match="not waiting"):
+    with pytest.raises(BackEndError, match="not waiting"):
         await shop.change_speed(await shop.find_order("4440002222", "sam@example.com"), "express")
 
 
 async def test_each_rehearsal_has_a_fresh_shop(shop):
-    await shop.pay(BOOTS)
+    await pay(shop, BOOTS)
     assert await load_store("outdoor", None).back_ends[0].ledger() == []
 
 
 async def test_a_restart_keeps_the_ledger_and_dates_and_adds_new_orders(outdoor_copy, tmp_path):
     first_day = date(2030, 3, 13)
-    await shop_on(first_day, outdoor_copy, tmp_path).pay(BOOTS)
+    await pay(shop_on(first_day, outdoor_copy, tmp_path), BOOTS)
     edit(outdoor_copy / "sandbox.toml", "9876543210", "1111111111")
     shop = shop_on(first_day + timedelta(7), outdoor_copy, tmp_path)
     order = await shop.find_order("1234567890", "ana@example.com")
@@ -93,7 +122,7 @@ async def test_waiting_for_the_database_does_not_block_the_event_loop(outdoor_co
     with closing(sqlite3.connect(tmp_path / "sandbox.sqlite3")) as other_process:
         other_process.execute("BEGIN EXCLUSIVE")
         asyncio.get_running_loop().call_soon(other_process.rollback)
-        await shop.pay(BOOTS)
+        await pay(shop, BOOTS)
     assert await shop.ledger() == [BOOTS]
 
 

@@ -59,7 +59,7 @@ RULES: dict[str, Rule] = {
     "Receipt": Rule(keep="id started milliseconds status"),
     "Sum": Rule(keep="amount currency"),
     "Ended": Rule(),
-    "HandedOff": Rule(keep="reason", blank="note"),
+    "HandedOff": Rule(keep="reason tags", blank="note"),
     # Staff. Their names stay, since it is the customer who is erased.
     "Claimed": Rule(keep="staff name"),
     "StaffSaid": Rule(keep="staff name client_id", blank="text"),

@@ -12,7 +12,7 @@ from handrail.desk.destinations import Destination, build_mail_server, is_made_u
 from handrail.desk.plugins import Plugin, load_plugin
 from handrail.desk.settings import parse_table, read_settings
 from handrail.dialogue.questions import Reader, ReaderError
-from handrail.sending.environment import MissingSecret
+from handrail.sending.environment import MissingSecret, read_secret
 from handrail.sending.smtp import MailServer
 from handrail.service.alerts import CALLS_FOR_STAFF, Notifier
 from handrail.service.cards import STOCK_CARDS
@@ -129,7 +129,8 @@ class StoreBuilder:
                 if cards := plugin.cards:
                     self._cards.update(cards.build(self._setup(cards, table, place)))
                 if provider := plugin.back_end:
-                    self.back_ends.append(provider.build(self._setup(provider, table, place)))
+                    built = provider.build(self._setup(provider, table, place))
+                    self.back_ends += built if isinstance(built, list) else [built]
                 elif plugin.notifier and not (plugin.service or cards):
                     raise SetupError(f"It is a notifier. Name it as [alerts.{name}].")
                 elif not (plugin.service or cards):
@@ -175,6 +176,8 @@ class StoreBuilder:
             back_ends=self.back_ends,
             cards=dict(self._cards),
             gates=self.settings.gates,
+            secret=read_secret,
+            time_zone=zone,
         )
 
     def _place(self, key: str) -> str:

@@ -269,6 +269,7 @@ class HandedOff(Versioned):
     kind: Literal["handed-off"] = "handed-off"
     reason: HandoffReason
     note: str = ""
+    tags: tuple[str, ...] = ()
 
 
 class Claimed(ByStaff):

@@ -8,7 +8,7 @@ from handrail.dialogue.asking import collect
 from handrail.dialogue.ordering import repeating
 from handrail.dialogue.policies import ask_policy
 from handrail.dialogue.turn import Reads, Turn
-from handrail.service.steps import Choose, Repeat, Say, Step, Together, Try, Use
+from handrail.service.steps import Choose, HandOff, Repeat, Say, Step, Together, Try, Use
 
 Outcome = e.StepOutcome | None
 """None while the step waits for the customer or a tool."""
@@ -46,6 +46,11 @@ def run_step(turn: Turn, step: Step, path: str, used: Sequence[str] = ()) -> Rea
             return (yield from _try(turn, step, path, used))
         case Repeat():
             return (yield from _repeat(turn, step, path, used))
+        case HandOff():
+            turn.say(step.say)
+            note, tags = turn.line(step.note), tuple(step.tags)
+            turn.emit(e.HandedOff(reason="out_of_scope", note=note, tags=tags))
+            return None
 
 
 def _repeat(turn: Turn, step: Repeat, path: str, used: Sequence[str]) -> Reads[Outcome]:

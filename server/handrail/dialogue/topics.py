@@ -33,7 +33,9 @@ def clarify(turn: Turn, reading: Reading) -> None:
 
 def _requests(turn: Turn) -> list[str]:
     intents = turn.service.intents
-    return [name for name, intent in intents.items() if not intent.aside] or list(intents)
+    return [
+        name for name, intent in intents.items() if intent.offered and not intent.aside
+    ] or list(intents)
 
 
 def _intent_buttons(turn: Turn, names: Iterable[str]) -> tuple[e.Choice, ...]:

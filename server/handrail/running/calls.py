@@ -7,6 +7,7 @@ import math
 import time
 import uuid
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from copy import deepcopy
 from datetime import UTC, datetime
 from typing import TypeVar, cast
@@ -19,6 +20,7 @@ from handrail.dialogue.view import OpenCall
 from handrail.running.parsing import check_input, parse_result, reveal_secrets
 from handrail.service.money import Money
 from handrail.service.services import CheckedService
+from handrail.service.shop import BackEndError
 from handrail.service.tools import Actor, Call, Handler, Result, Tool, Verdict
 
 log = logging.getLogger(__name__)
@@ -48,10 +50,16 @@ async def run_call(
     except (Exception, asyncio.CancelledError) as error:
         if (task := asyncio.current_task()) and task.cancelling():
             raise  # Any other cancellation came out of the tool.
-        log.exception("Tool %s failed", call.started.tool)
+        foreseen = isinstance(error, BackEndError)
+        log.error("Tool %s failed: %s", call.started.tool, _cause(error), exc_info=not foreseen)
         may_have_changed = call.started.changes and (attempt.begun or interrupted_since)
-        cause = "it ran out of time" if isinstance(error, TimeoutError) else repr(error)
-        return attempt.finish("unknown" if may_have_changed else "failed", note=cause)
+        return attempt.finish("unknown" if may_have_changed else "failed", note=_cause(error))
+
+
+def _cause(error: BaseException) -> str:
+    if isinstance(error, TimeoutError):
+        return "it ran out of time"
+    return str(error) if isinstance(error, BackEndError) else repr(error)
 
 
 def refuse_call(started: CallStarted, note: str) -> CallFinished:
@@ -118,8 +126,14 @@ class _Attempt:
             _overdue.add(watcher)
             watcher.add_done_callback(_overdue.discard)
             raise TimeoutError
-        if running.exception() and (found := await self.recover(tool)):
-            return found
+        error = running.exception()
+        if isinstance(error, BackEndError) and not error.unsure:
+            self.begun = False
+        elif error:
+            # If the outcome cannot be looked for either, the first error is the one to tell.
+            with suppress(BackEndError, TimeoutError):
+                if found := await self.recover(tool):
+                    return found
         return self.conclude(tool, running.result())
 
     async def recover(self, tool: Tool) -> CallFinished | None:

@@ -14,6 +14,7 @@ from handrail.service.services import CheckedService
 from handrail.service.slots import BUILT_IN_PATTERNS, KINDS, Slot
 from handrail.service.steps import (
     Choose,
+    HandOff,
     HandoffReason,
     Repeat,
     Say,
@@ -109,6 +110,10 @@ def _step(service: CheckedService, step: Step, place: str) -> Problems:
             yield from _repeat(service, step, place)
         case Say():
             yield from _named(place, "line", [step.line], service.lines)
+        case HandOff():
+            yield from _named(place, "line", [step.note, step.say], service.lines)
+            if not all(re.fullmatch("[a-z0-9-]{1,30}", tag) for tag in step.tags):
+                yield Problem(place, "a tag will not do", "Use up to 30 of a-z, 0-9 and hyphens.")
         case Choose():
             yield from _named(place, "line", [step.otherwise], service.lines)
             for rule in step.rules:

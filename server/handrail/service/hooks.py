@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass, field
-from datetime import date
+from datetime import UTC, date, tzinfo
 from pathlib import Path
 from typing import Any, Generic, TypeVar, cast
 
@@ -34,6 +34,10 @@ def _no_readers(name: str) -> Any:
     raise SetupError(f"There is no store here to build the {name} reader for.")
 
 
+def _no_secrets(variable: str, key: str, what: str) -> str:
+    raise SetupError(f"There is no environment here to read {what} from.")
+
+
 @dataclass(frozen=True, kw_only=True)
 class Setup(Generic[Settings]):
     """What a plugin is told about the store that it is being built for."""
@@ -52,17 +56,23 @@ class Setup(Generic[Settings]):
     gates: Gates = field(default_factory=Gates)
     build_reader: Callable[[str], Any] = _no_readers
     """Gives another reader by name, set up by its own table. The caller prepares it."""
+    secret: Callable[[str, str, str], str] = _no_secrets
+    """Reads a variable of the environment, given its name, its setting's key and what it is."""
+    time_zone: tzinfo = UTC
 
-    def back_end(self, protocol: Callable[..., BackEnd]) -> BackEnd:
+    def find_back_end(self, protocol: Callable[..., BackEnd]) -> BackEnd | None:
         """The back end that supplies a protocol. Of several, the last that the store names."""
         # Typed as a callable because mypy refuses a protocol where `type[...]` is expected.
         assert isinstance(protocol, type)
-        for back_end in reversed(self.back_ends):
-            if isinstance(back_end, protocol):
-                return cast(BackEnd, back_end)
-        raise SetupError(
-            f"It needs a back end for {protocol.__name__}. Name one, such as [plugins.sandbox]."
-        )
+        found = (each for each in reversed(self.back_ends) if isinstance(each, protocol))
+        return cast(BackEnd | None, next(found, None))
+
+    def back_end(self, protocol: Callable[..., BackEnd]) -> BackEnd:
+        """Like `find_back_end`, for one that the plugin cannot do without."""
+        if (found := self.find_back_end(protocol)) is None:
+            fix = "Name one, such as [plugins.sandbox]."
+            raise SetupError(f"It needs a back end for {protocol.__name__}. {fix}")
+        return found
 
 
 @dataclass(frozen=True)
@@ -83,7 +93,7 @@ def handrail_service() -> Provider[Service]:  # type: ignore[empty-body]
 
 @hookspec
 def handrail_back_end() -> Provider[object]:  # type: ignore[empty-body]
-    """Offer an object that supplies one or more of the shop protocols."""
+    """Offer an object that supplies one or more of the shop protocols, or a list of such."""
 
 
 @hookspec

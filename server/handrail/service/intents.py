@@ -19,3 +19,5 @@ class Intent:
     """What a neighbouring intent is for."""
     aside: bool = False
     """Answered at any point, after which the pending question is asked again."""
+    offered: bool = True
+    """Whether it has a button among what the agent can do. It is recognised either way."""

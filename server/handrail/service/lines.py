@@ -87,6 +87,7 @@ STOCK_LINES = {
         "If anyone is in danger, please call your local emergency number now."
     ),
     "handoff.tool_failed": "Something went wrong on our side. I'm passing you to a person.",
+    "handoff.task": "I can't do that myself, so I've passed it to our team with the details.",
     "handoff.approval": "That needs approval from our team, so I've passed it to them.",
     "handoff.outcome_unknown": (
         "I couldn't confirm whether that went through. A person on our team will check."

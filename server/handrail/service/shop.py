@@ -1,68 +1,23 @@
 """The small protocols that service plugins are written against and back ends supply."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from datetime import date, datetime, timedelta
-from decimal import Decimal
-from typing import Literal, Protocol, runtime_checkable
+from datetime import datetime, timedelta
+from typing import Protocol, runtime_checkable
 
 from handrail.service.cards import Card
-from handrail.service.money import Money
+from handrail.service.orders import Address, Order, Payout, PayoutKind, PayoutStatus
 
 
-@dataclass(frozen=True, kw_only=True)
-class Item:
-    name: str
-    """Unique within its order."""
-    price: Money
-    returned: bool = False
-    partly_refunded: Decimal = Decimal(0)
-    """What was paid back without a return, in the currency of its price."""
+class BackEndError(Exception):
+    """Staff read the message, so it says what is known, and holds no secret.
 
+    Without `unsure` it is a promise that nothing was changed.
+    """
 
-@dataclass(frozen=True, kw_only=True)
-class Order:
-    number: str
-    email: str
-    items: Sequence[Item]
-    state: Literal["unshipped", "shipped", "delivered"]
-    speed: str
-    shipped_on: date | None = None
-    delivered_on: date | None = None
-    tracking: str | None = None
-    tracking_link: str | None = None
-    goodwill: Decimal = Decimal(0)
-    """Credit given on the order as a whole, in the currency of its items."""
-
-    def paid_back(self) -> Decimal:
-        """Returns, partial refunds and goodwill together."""
-        paid = (each.price.amount if each.returned else each.partly_refunded for each in self.items)
-        return min(self.goodwill + sum(paid), self._total())
-
-    def left_to_refund(self, item: Item | None = None) -> Money:
-        """On the whole order, or on one of its items."""
-        left = self._total() - self.paid_back()
-        if item:
-            own = Decimal(0) if item.returned else item.price.amount - item.partly_refunded
-            left = min(left, max(own, Decimal(0)))
-        return Money(left, (item or self.items[0]).price.currency)
-
-    def _total(self) -> Decimal:
-        return sum((each.price.amount for each in self.items), Decimal(0))
-
-
-PayoutKind = Literal["refund", "credit", "partial", "goodwill"]
-"""The first two pay for a return. `partial` goes to the original payment, `goodwill` is credit."""
-
-
-@dataclass(frozen=True, kw_only=True)
-class Payout:
-    kind: PayoutKind
-    order: str
-    item: str | None
-    """None for goodwill, which is on the order as a whole."""
-    amount: Money
-    key: str
+    def __init__(self, message: str, *, unsure: bool = False) -> None:
+        super().__init__(message)
+        self.unsure = unsure
 
 
 @runtime_checkable
@@ -72,25 +27,65 @@ class Orders(Protocol):
 
 
 @runtime_checkable
+class OrderHistory(Protocol):
+    async def recent_orders(self, email: str) -> Sequence[Order]:
+        """Up to ten, the latest first."""
+
+
+@runtime_checkable
 class Shipping(Protocol):
     async def change_speed(self, order: Order, speed: str) -> None:
         """Safe to repeat."""
 
 
 @runtime_checkable
+class Addresses(Protocol):
+    async def change_address(self, order: Order, address: Address) -> None:
+        """Safe to repeat."""
+
+
+@runtime_checkable
+class Cancellations(Protocol):
+    async def cancel(self, order: Order, key: str) -> None:
+        """Cancel it, and refund all that is left to the original payment."""
+
+
+@runtime_checkable
 class Payments(Protocol):
+    payout_kinds: Collection[PayoutKind]
     key_lasts: timedelta
     """How long a repeat of `pay` with one key is sure to pay nothing more."""
 
-    async def pay(self, payout: Payout) -> None: ...
+    async def pay(self, order: Order, payout: Payout) -> PayoutStatus: ...
 
-    async def was_paid(self, order: str, key: str) -> bool: ...
+    async def find_payout(self, order: Order, key: str) -> PayoutStatus | None: ...
 
 
 @runtime_checkable
 class Accounts(Protocol):
     async def send_reset(self, email: str, key: str) -> None:
         """Mail a link if the account exists, and give no sign of whether it does."""
+
+
+@runtime_checkable
+class SignInPage(Protocol):
+    async def sign_in_page(self) -> str:
+        """The address where customers get back into their accounts."""
+
+
+@dataclass(frozen=True)
+class Finding:
+    what: str
+    fix: str = ""
+    """Empty if all is well."""
+    optional: bool = False
+    """Whether the store can do without it."""
+
+
+@runtime_checkable
+class SelfCheck(Protocol):
+    async def check(self) -> Sequence[Finding]:
+        """Try each connection and permission, and change nothing."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -107,7 +107,18 @@ class Repeat:
     """Steps to take again after each edit. Edits can be undone, so none may be a change."""
 
 
-Step: TypeAlias = Use | Together | Say | Choose | Try | Repeat
+@dataclass(frozen=True)
+class HandOff:
+    """Leave the rest to staff."""
+
+    note: str
+    """The line that tells them what to do."""
+    _: KW_ONLY
+    say: str = "handoff.task"
+    tags: Sequence[str] = ()
+
+
+Step: TypeAlias = Use | Together | Say | Choose | Try | Repeat | HandOff
 
 
 def walk(steps: Sequence[Step]) -> Iterator[Step]:

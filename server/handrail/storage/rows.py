@@ -65,6 +65,10 @@ def tags_in(column: str) -> list[str]:
     return [tag for tag in column.split(",") if tag]
 
 
+def _column(tags: Sequence[str]) -> str:
+    return f",{','.join(tags)}," if tags else ""
+
+
 def one_line(text: str) -> str:
     # PostgreSQL's text cannot hold a NUL.
     return " ".join(text.replace("\0", " ").split())
@@ -83,7 +87,9 @@ def _describe(row: Columns, event: e.Event, view: View) -> None:
         case e.ValueCleared(slot="email") if "email" not in view.values:
             row["email"] = None
         case triage.Tagged(tags=tags):
-            row["tags"] = f",{','.join(tags)}," if tags else ""
+            row["tags"] = _column(tags)
+        case e.HandedOff(tags=tags):
+            row["tags"] = _column(sorted({*tags, *tags_in(row["tags"])}))
         case triage.Blocked(blocked=blocked):
             row["blocked"] = blocked
         case Erased():

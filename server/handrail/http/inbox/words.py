@@ -23,7 +23,7 @@ REASONS = {
         "Outcome unknown",
         "A change may or may not have gone through. Check in the shop before you repeat it.",
     ),
-    "out_of_scope": ("Beyond the agent", "The agent has no procedure for this."),
+    "out_of_scope": ("Beyond the agent", "The agent cannot do this itself."),
 }
 """For each reason of a handoff, a label and a sentence."""
 

@@ -1,11 +1,8 @@
-"""The public test kit: rehearse a store, with its own reader or a scripted one."""
+"""A reader that needs no model."""
 
 from collections.abc import Mapping, Sequence
 
-from handrail.desk.rehearsal import Exchange, Rehearsal, rehearse
 from handrail.dialogue.questions import NONE, Answer, Question, Utterance
-
-__all__ = ["Exchange", "Rehearsal", "ScriptedReader", "rehearse"]
 
 _Verdict = str | Mapping[str, float]
 

@@ -1,0 +1,46 @@
+"""Pays through the store's back end, and finds out how a payment went."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+
+from handrail import Call, Order, Orders, Payments, Payout, PayoutKind, PayoutStatus, Result
+
+TIMEOUT = 30
+LINES = {
+    "payout.pending": (
+        "I've asked for that to be paid back to you. The payment provider hasn't confirmed it "
+        "yet, so it can take a few days to show."
+    ),
+}
+
+
+@dataclass(frozen=True)
+class Till:
+    orders: Orders
+    payments: Payments | None
+
+    def can_pay(self, kind: PayoutKind) -> bool:
+        return self.payments is not None and kind in self.payments.payout_kinds
+
+    @property
+    def key_lasts(self) -> timedelta:
+        return self.payments.key_lasts if self.payments else timedelta(0)
+
+    async def order_of(self, call: Call) -> Order | None:
+        return await self.orders.find_order(call["order_id"], call["email"])
+
+    async def pay(self, order: Order, payout: Payout) -> Result:
+        assert self.payments, "a tool is offered only for a kind that can be paid"
+        return _result(payout.kind, await self.payments.pay(order, payout))
+
+    async def recover(self, kind: PayoutKind, call: Call) -> Result | None:
+        assert self.payments
+        order = await self.order_of(call)
+        status = await self.payments.find_payout(order, call.key) if order else None
+        return _result(kind, status) if status else None
+
+
+def _result(kind: PayoutKind, status: PayoutStatus) -> Result:
+    if status == "pending":
+        return Result(say="payout.pending", note="The payment provider has it as pending.")
+    return Result(say=f"{kind}.done")
