@@ -10,6 +10,8 @@ from handrail.service.money import Money
 
 Fact: TypeAlias = str | int | bool | Money | date | None
 """Money and dates reach rules and templates as text, in the store's locale."""
+Level: TypeAlias = Literal["anyone", "claimed", "verified"]
+"""How well the customer must be known: not at all, by an email they typed, or by proof of it."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,6 +34,12 @@ class Call:
     conversation: str
     staff: Actor | None = None
     """None when the agent acts for the customer."""
+    verified_email: str | None = None
+    """The address that the customer has proved is theirs."""
+    context: Mapping[str, str] = field(default_factory=dict, repr=False)
+    """What the shop's page said, sensitive keys included. The customer can forge it."""
+    user_token: str | None = field(default=None, repr=False)
+    """The token that the shop signed for the customer, only for a tool that `acts_as_user`."""
 
     def __getitem__(self, slot: str) -> Any:
         return self.values[slot]
@@ -126,6 +134,10 @@ class Tool:
     """Seconds for `authorize`, and as many again for `run`."""
     staff_only: bool = False
     """Only staff can run it, so no procedure may use it."""
+    identity: Level = "anyone"
+    """Above `anyone` it must need the `email` slot. A store may raise it."""
+    acts_as_user: bool = False
+    """It gets `Call.user_token`, and so runs only for a customer signed in to the shop."""
 
     changes: bool = False
     read_back: str | None = None
