@@ -1,0 +1,50 @@
+"""A WooCommerce shop, through version 3 of its REST API."""
+
+from pydantic import BaseModel, Field, field_validator
+
+from handrail import Provider, Setup, hookimpl
+from handrail_remote import SecureUrl
+from handrail_woocommerce.api import Api
+from handrail_woocommerce.checking import Checker
+from handrail_woocommerce.orders import STATES, State
+from handrail_woocommerce.shop import WooCommerceShop
+
+
+class Settings(BaseModel):
+    url: SecureUrl = Field(
+        description="The address of the shop's home page.", examples=["https://shop.example"]
+    )
+    key_env: str = Field(
+        "WOOCOMMERCE_KEY",
+        description="The environment variable that holds the consumer key, which starts ck_.",
+        examples=["WOOCOMMERCE_KEY"],
+    )
+    secret_env: str = Field(
+        "WOOCOMMERCE_SECRET",
+        description="The environment variable that holds the consumer secret, which starts cs_.",
+        examples=["WOOCOMMERCE_SECRET"],
+    )
+    statuses: dict[str, State] = Field(
+        {},
+        description="What each custom order status means: unshipped, shipped, delivered or "
+        "cancelled.",
+        examples=[{"packed": "unshipped"}],
+    )
+
+    @field_validator("statuses")
+    @classmethod
+    def as_the_api_spells_them(cls, statuses: dict[str, State]) -> dict[str, State]:
+        return {slug.lower().removeprefix("wc-"): state for slug, state in statuses.items()}
+
+
+def build(setup: Setup[Settings]) -> list[object]:
+    settings = setup.settings
+    key = setup.secret(settings.key_env, "key_env", "the consumer key")
+    secret = setup.secret(settings.secret_env, "secret_env", "the consumer secret")
+    api, states = Api(settings.url, key, secret), STATES | settings.statuses
+    return [WooCommerceShop(api, states, setup.time_zone), Checker(api, states)]
+
+
+@hookimpl
+def handrail_back_end() -> Provider[object]:
+    return Provider(build, settings=Settings)
