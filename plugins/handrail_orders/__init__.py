@@ -1,4 +1,4 @@
-"""Looks up orders, says where they are and changes their shipping speed."""
+"""Looks up orders, says where they are, and changes or cancels those that have not shipped."""
 
 import re
 import tomllib
@@ -8,8 +8,19 @@ from typing import Self
 
 from pydantic import BaseModel, Field, model_validator
 
-from handrail import Card, Orders, Provider, Service, Setup, Shipping, Slot, hookimpl
-from handrail_orders import cards, look_up, shipping, tracking
+from handrail import (
+    Addresses,
+    Cancellations,
+    Card,
+    Orders,
+    Provider,
+    Service,
+    Setup,
+    Shipping,
+    Slot,
+    hookimpl,
+)
+from handrail_orders import address, cancelling, cards, look_up, shipping, tracking
 
 EXAMPLES = tomllib.loads((files(__name__) / "examples.toml").read_text("utf-8"))
 
@@ -27,6 +38,7 @@ class Settings(BaseModel):
 
 def build(setup: Setup[Settings]) -> Service:
     orders, carrier = setup.back_end(Orders), setup.find_back_end(Shipping)
+    canceller, addresses = setup.find_back_end(Cancellations), setup.find_back_end(Addresses)
     order_id = Slot(
         "order_id",
         "order number",
@@ -38,13 +50,24 @@ def build(setup: Setup[Settings]) -> Service:
         intents=[
             tracking.intent(EXAMPLES, setup.cards["tracking"]),
             shipping.intent(EXAMPLES, possible=bool(carrier)),
+            cancelling.intent(EXAMPLES["cancel"], possible=bool(canceller)),
+            address.intent(EXAMPLES["address"], possible=bool(addresses)),
         ],
-        slots=[order_id, look_up.EMAIL, look_up.AMOUNT, shipping.speed_slot(EXAMPLES)],
+        slots=[
+            order_id,
+            look_up.EMAIL,
+            look_up.AMOUNT,
+            look_up.REFUNDABLE,
+            address.ADDRESS,
+            shipping.speed_slot(EXAMPLES),
+        ],
         tools=[
             look_up.tool(orders, setup.today, setup.cards["order"]),
             *([shipping.tool(orders, carrier)] if carrier else []),
+            *([cancelling.tool(orders, canceller)] if canceller else []),
+            *([address.tool(orders, addresses, setup.locale)] if addresses else []),
         ],
-        lines=look_up.LINES | tracking.LINES | shipping.LINES,
+        lines=look_up.LINES | tracking.LINES | shipping.LINES | cancelling.LINES | address.LINES,
     )
 
 

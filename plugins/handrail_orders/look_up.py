@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from datetime import date
 
-from handrail import Call, Card, Order, Orders, Record, Result, Slot, Tool
+from handrail import Call, Card, Order, Orders, Result, Slot, Tool
+from handrail_orders.items import item_records
 
 EMAIL = Slot(
     "email",
@@ -14,6 +15,7 @@ EMAIL = Slot(
     why="Your email address tells me which customer you are.",
 )
 AMOUNT = Slot("amount", "amount", system=True)
+REFUNDABLE = Slot("refundable", "amount left to refund", system=True)
 LINES = {
     "ask.order_id": "What's the order number?",
     "ask.email": "Which email address do you use with us?",
@@ -41,16 +43,9 @@ def tool(orders: Orders, today: Callable[[], date], order_card: Callable[[Order]
         if order is None:
             # Saying which was wrong would tell a stranger that the other is right.
             return Result(ok=False, say="order.not-found", mend=["order_id", "email"])
-        items = [
-            Record(
-                item.name,
-                values={"amount": order.left_to_refund(item)},
-                facts={"returned": not item.kept},
-            )
-            for item in order.items
-        ]
         return Result(
-            records={"items": items},
+            values={"refundable": order.left_to_refund()},
+            records={"items": item_records(order)},
             facts={
                 "state": order.state,
                 "current_speed": order.speed,
@@ -70,6 +65,6 @@ def tool(orders: Orders, today: Callable[[], date], order_card: Callable[[Order]
         "Find an order by its number and the email address on it.",
         run=look_up,
         needs=["order_id", "email"],
-        gives=["items", "amount", "returned", *ORDER_FACTS],
+        gives=["items", "units", "amount", "refundable", "returned", *ORDER_FACTS],
         timeout=30,
     )

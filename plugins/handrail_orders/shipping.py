@@ -11,7 +11,6 @@ from handrail import (
     Option,
     Order,
     Orders,
-    Result,
     Rule,
     Say,
     Shipping,
@@ -20,6 +19,7 @@ from handrail import (
     Use,
     Verdict,
 )
+from handrail_orders import unshipped
 
 SPEEDS = ("standard", "express", "overnight")
 LINES = {
@@ -32,10 +32,6 @@ LINES = {
     "shipping.task": "Change order {{ order_id }} to {{ speed | lower }} shipping.",
     "shipping.done": "Done! Your order will go by {{ speed | lower }} shipping.",
 }
-
-
-def has_left(state: str) -> bool:
-    return state != "unshipped"
 
 
 def speed_slot(examples: Mapping[str, Sequence[str]]) -> Slot:
@@ -54,8 +50,7 @@ def intent(examples: Mapping[str, Sequence[str]], *, possible: bool) -> Intent:
     by_staff = HandOff("shipping.task", tags=["shipping"])
     change_if_possible = Choose(
         [
-            Rule(Say("order.cancelled"), when=lambda known: known["state"] == "cancelled"),
-            Rule(Say("shipping.too-late"), when=lambda known: has_left(known["state"])),
+            *unshipped.rules("shipping.too-late"),
             Rule(
                 Say("shipping.same"),
                 needs=["speed"],
@@ -76,39 +71,16 @@ def intent(examples: Mapping[str, Sequence[str]], *, possible: bool) -> Intent:
 
 
 def tool(orders: Orders, shipping: Shipping) -> Tool:
-    async def find(call: Call) -> Order | None:
-        return await orders.find_order(call["order_id"], call["email"])
+    def has_it(order: Order, call: Call) -> bool:
+        return bool(order.speed == call["speed"])
 
-    async def authorize(call: Call) -> Verdict:
-        order = await find(call)
-        if order is None:
-            return Verdict.deny("order.not-found")
-        if has_left(order.state):
-            return Verdict.deny("shipping.too-late")
-        if order.speed == call["speed"]:
-            return Verdict.deny("shipping.same")
-        return Verdict.allow()
-
-    async def change(call: Call) -> Result:
-        order = await find(call)
-        if order is None:
-            return Result(ok=False, note="The order can no longer be found.")
-        await shipping.change_speed(order, call["speed"])
-        return Result(say="shipping.done", note=f"The speed was {order.speed}.")
-
-    async def recover(call: Call) -> Result | None:
-        order = await find(call)
-        return Result(say="shipping.done") if order and order.speed == call["speed"] else None
-
-    return Tool(
-        "change-speed",
-        "Change the shipping speed of an order that has not shipped.",
-        run=change,
-        needs=["order_id", "email", "speed"],
-        authorize=authorize,
-        changes=True,
-        read_back="shipping.read-back",
-        claims="order_id",
-        recover=recover,
-        key_lasts=timedelta.max,  # Setting a speed twice is the same as setting it once.
+    change = unshipped.Change(
+        name="shipping",
+        orders=orders,
+        make=lambda order, call: shipping.change_speed(order, call["speed"]),
+        is_made=has_it,
+        objection=lambda *both: Verdict.deny("shipping.same") if has_it(*both) else None,
     )
+    about = "Change the shipping speed of an order that has not shipped."
+    # Setting a speed twice is the same as setting it once.
+    return change.tool("change-speed", about, ["speed"], key_lasts=timedelta.max)

@@ -12,7 +12,7 @@ def build(setup: Setup[Policy]) -> Service:
     shop = policy, shop_till, setup.currency
     return Service(
         intents=[procedure.intent(policy, shop_till)],
-        slots=[procedure.ITEM, procedure.REASON, gestures.PAYOUT],
+        slots=[procedure.ITEM, procedure.QUANTITY, procedure.REASON, gestures.PAYOUT],
         tools=[*Payouts(*shop, setup.today).tools(), *gestures.Gestures(*shop).tools()],
         lines=procedure.LINES | gestures.LINES | till.LINES,
         facts={"window_days": policy.window_days},

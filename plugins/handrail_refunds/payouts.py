@@ -32,7 +32,7 @@ class Payouts:
             name,
             description,
             run=partial(self.pay, remedy),
-            needs=["order_id", "email", "item", "reason", "amount"],
+            needs=["order_id", "email", "item", "quantity", "reason", "amount"],
             authorize=partial(self.authorize, remedy),
             changes=True,
             read_back=f"{remedy}.read-back",
@@ -65,7 +65,9 @@ class Payouts:
         owed = self.policy.remedy(call["reason"], age)
         if owed is None:
             return Verdict.deny("refund.too-late", f"It was delivered {age} days ago.")
-        left = order.left_to_refund(item)
+        if not 0 < (units := int(call["quantity"])) <= item.kept:
+            return Verdict.deny("refund.out-of-date", f"Only {item.kept} can be returned.")
+        left = order.left_to_refund(item, units)
         if (remedy, call["amount"]) != (owed, str(left)):
             return Verdict.deny("refund.out-of-date", f"It is owed a {owed} of {left}.")
         if not left.amount:
@@ -76,15 +78,15 @@ class Payouts:
         return self.policy.by_ceiling(order, left)
 
     async def pay(self, remedy: Remedy, call: Call) -> Result:
-        found = await self.find(call)
-        if not found or str(left := found[0].left_to_refund(found[1])) != call["amount"]:
+        found, units = await self.find(call), int(call["quantity"])
+        if not found or str(left := found[0].left_to_refund(found[1], units)) != call["amount"]:
             return Result(ok=False, note="The order changed after the read-back. Nothing was paid.")
         order, item = found
         payout = Payout(
             kind=remedy,
             order=order.number,
             item=item.name,
-            quantity=item.kept,
+            quantity=units,
             amount=left,
             key=call.key,
         )

@@ -38,7 +38,10 @@ class Policy(BaseModel):
         if total.amount <= self.ceiling:
             return Verdict.allow()
         ceiling = Money(self.ceiling, amount.currency)
-        note = f"It makes {total} returned on this order, above the ceiling of {ceiling}."
+        note = (
+            f"It makes {total} {total.currency} returned on this order, "
+            f"above the ceiling of {ceiling}."
+        )
         return Verdict.needs_approval(note, total)
 
     def remedy(self, reason: str, days_held: int) -> Remedy | None:

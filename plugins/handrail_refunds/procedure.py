@@ -17,8 +17,17 @@ ITEM = Slot(
     "item",
     role="the item to return",
     records="items",
+    several=True,
     hint="is one of those on your order",
     why="Your order has several items, and I want to return the right one.",
+)
+QUANTITY = Slot(
+    "quantity",
+    "quantity",
+    role="how many of the item to return",
+    records="units",
+    hint="is a number, up to how many you still have",
+    why="You ordered more than one, and I want to return the right number.",
 )
 REASON = Slot(
     "reason",
@@ -45,6 +54,7 @@ REASON = Slot(
 )
 LINES = {
     "ask.item": "Which item would you like to return?",
+    "ask.quantity": "How many would you like to return?",
     "ask.reason": "What's the reason for the return?",
     "refund.not-delivered": (
         "That order hasn't been delivered yet. Once it arrives, I can help you return it."
@@ -60,10 +70,13 @@ LINES = {
         "I've passed your return of the {{ item }} to our team. Nothing has been paid yet: "
         "they'll take it from here."
     ),
-    "refund.task": "Refund {{ amount }} for the {{ item }} of order {{ order_id }}. {{ reason }}.",
+    "refund.task": (
+        "Refund {{ amount }} for the {{ item }} (quantity {{ quantity }}) of order {{ order_id }}. "
+        "{{ reason }}."
+    ),
     "credit.task": (
-        "Give {{ amount }} in store credit for the {{ item }} of order {{ order_id }}. "
-        "It is within the return window."
+        "Give {{ amount }} in store credit for the {{ item }} (quantity {{ quantity }}) "
+        "of order {{ order_id }}. It is within the return window."
     ),
     "refund.read-back": "Refund {{ amount }} to your original payment method",
     "refund.done": "Done! I've refunded {{ amount }} to your original payment method.",
@@ -92,7 +105,11 @@ def intent(policy: Policy, till: Till) -> Intent:
             Rule(
                 Say("refund.already-returned"), needs=["item"], when=lambda known: known["returned"]
             ),
-            Rule(Say("refund.nothing-left"), when=lambda known: not Decimal(known["amount"])),
+            Rule(
+                Say("refund.nothing-left"),
+                needs=["quantity"],
+                when=lambda known: not Decimal(known["amount"]),
+            ),
             owed("refund", "refund"),
             owed("credit", "store-credit"),
         ],

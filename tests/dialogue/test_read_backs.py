@@ -52,6 +52,13 @@ async def test_a_never_mind_drops_a_read_back_only_if_it_also_reads_as_a_no(read
     assert await paid(chat) == []
 
 
+@pytest.mark.parametrize(("reply", "changes"), [("yes, refund it", REFUNDED), ("refund it", [])])
+async def test_the_read_backs_own_verb_neither_gives_a_yes_nor_spoils_one(reply, changes):
+    chat = await at_read_back({text: {"confirm": "yes"} for text in ("yes, it", "it")})
+    await chat.send(reply)
+    assert await paid(chat) == changes
+
+
 async def test_an_unclear_reply_is_read_back_once_more_and_then_handed_off():
     chat = await at_read_back({"hm": {"confirm": {"yes": 0.7}}})
     assert (await chat.send("hm")).action == "confirm"

@@ -80,7 +80,12 @@ async def test_the_third_failed_look_up_hands_off():
 
 async def test_an_item_is_asked_for_only_when_the_order_has_several():
     chat = await chat_after("it came broken", THREE_ITEMS)
-    assert [c["label"] for c in chat.last.choices] == ["backpack", "head torch", "sleeping bag"]
+    assert [c["label"] for c in chat.last.choices] == [
+        "backpack",
+        "head torch",
+        "sleeping bag",
+        "All of them",
+    ]
     assert (await chat.send("the second one")).changes[0]["values"]["amount"] == "34.50"
 
 

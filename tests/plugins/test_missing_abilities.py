@@ -13,14 +13,18 @@ from support.chats import BOOTS, JACKET, SCRIPT, chat_after
 
 @pytest.fixture
 def chat(monkeypatch):
-    for method in ("pay", "change_speed", "send_reset"):
-        monkeypatch.setattr(SandboxShop, method, None)
-    return rehearse("outdoor", ScriptedReader(SCRIPT))
+    class OnlyOrders:
+        def __init__(self, database):
+            self.find_order = SandboxShop(database).find_order
+
+    monkeypatch.setattr("handrail_sandbox.SandboxShop", OnlyOrders)
+    return rehearse("outdoor", ScriptedReader(SCRIPT | {"call it off": {"intent": "cancel"}}))
 
 
 async def test_it_has_no_button(chat):
     offered = {choice["value"] for choice in chat.last.choices}
-    assert {"refund", "track"} <= offered and not offered & {"shipping", "password"}
+    assert {"refund", "track"} <= offered
+    assert not offered & {"shipping", "password", "cancel", "address"}
 
 
 @pytest.mark.parametrize(
@@ -28,6 +32,7 @@ async def test_it_has_no_button(chat):
     [
         (["it came broken", BOOTS], "Refund $120.00 for the hiking boots", "refund-to-pay"),
         (["send it faster", JACKET, "Express"], "5550001111 to express", "shipping"),
+        (["call it off", JACKET], "Cancel order 5550001111", "cancel"),
         (["reset my password"], "back into their account", "account"),
     ],
 )

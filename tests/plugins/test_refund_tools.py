@@ -24,7 +24,7 @@ ITEMS = {
 def returning(item, reason):
     number, owner, amount = ITEMS[item]
     whose = {"order_id": number, "email": f"{owner}@example.com"}
-    return {**whose, "item": item, "reason": reason, "amount": amount}
+    return {**whose, "item": item, "quantity": "1", "reason": reason, "amount": amount}
 
 
 async def status_of(store, tool, item, reason):

@@ -11,7 +11,7 @@ from handrail.service.slots import base_name
 Model = TypeVar("Model", bound=BaseModel)
 _ANY_JSON: object = JsonValue
 ERASED = "[erased]"
-MONEY_SLOTS = ("payout", "amount")
+MONEY_SLOTS = ("payout", "amount", "refundable")
 """Where a call holds the money that it moves. The first that it has counts."""
 
 

@@ -36,6 +36,7 @@ RULES: dict[str, Rule] = {
     "Missed": Rule(keep="about"),
     "RequestQueued": Rule(keep="intent guessed", blank="words"),
     "RequestStarted": Rule(keep="intent aside", blank="words"),
+    "RequestSplit": Rule(keep="slot", blank="picks shared"),
     "RequestEnded": Rule(keep="intent outcome"),
     "ValueSet": Rule(keep="slot source keep step", amount="value label"),
     "ValueDoubted": Rule(keep="slot", blank="value label"),

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from babel.lists import format_list
 
 from handrail.dialogue import events as e
-from handrail.dialogue import values
+from handrail.dialogue import several, values
 from handrail.dialogue.forms import ask_form
 from handrail.dialogue.turn import Reads, Turn
 from handrail.service.slots import Slot
@@ -17,6 +17,11 @@ MOST_MISSES = 2
 def collect(turn: Turn, needs: Sequence[Need]) -> Reads[bool]:
     """Whether every need is filled. If not, the customer has been asked."""
     yield from gather(turn, needs)
+    for slot in (turn.service.slots[name] for name in slots_in(needs)):
+        if slot.several and (named := (yield from several.listen(turn, slot))):
+            turn.emit(e.ValueCleared(slot=slot.name))
+            _ask(turn, [slot], named)
+            return False
     if check_doubts(turn):
         return False
     missing = [_next_to_ask(turn, need) for need in needs if not first_filled(turn, need)]
@@ -32,6 +37,9 @@ def gather(turn: Turn, needs: Sequence[Need]) -> Reads[None]:
     """Fill what can be filled without asking."""
     if turn.view.aside:
         return
+    for name in slots_in(needs):
+        if (given := turn.request.given.get(name)) is not None:
+            values.set_value(turn, name, given, "typed")
     yield from values.read_slots(turn, slots_in(needs))
     for need in needs:
         for name in slots_in([need]):
@@ -78,7 +86,7 @@ def check_doubts(turn: Turn) -> bool:
     return doubted is not None
 
 
-def _ask(turn: Turn, slots: Sequence[Slot]) -> None:
+def _ask(turn: Turn, slots: Sequence[Slot], named: Sequence[str] = ()) -> None:
     for slot in slots:
         if _given_up(turn, slot):
             turn.hand_off("missing_value", f"The agent could not get the {slot.label}.")
@@ -89,7 +97,7 @@ def _ask(turn: Turn, slots: Sequence[Slot]) -> None:
     if slots[0].form:
         ask_form(turn, slots[0], {}, {})
         return
-    choices = _choices(turn, slots[0]) if len(slots) == 1 else ()
+    choices = _choices(turn, slots[0], named) if len(slots) == 1 else ()
     own_line = f"ask.{slots[0].name}" if len(slots) == 1 else "ask"
     line = own_line if own_line in turn.service.lines else "ask-which" if choices else "ask"
     wanted = format_list([slot.label for slot in slots], locale=turn.service.locale)
@@ -98,9 +106,9 @@ def _ask(turn: Turn, slots: Sequence[Slot]) -> None:
     turn.emit(e.Asked(action="ask", text=text, choices=choices, slots=names))
 
 
-def _choices(turn: Turn, slot: Slot) -> tuple[e.Choice, ...]:
+def _choices(turn: Turn, slot: Slot, named: Sequence[str]) -> tuple[e.Choice, ...]:
     if slot.records:
-        return tuple(e.Choice(value=r.name, label=r.name) for r in turn.records(slot.name)[1])
+        return several.buttons(turn, slot, named)
     return tuple(e.Choice(value=option.key, label=option.label) for option in slot.options)
 
 

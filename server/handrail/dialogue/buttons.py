@@ -1,9 +1,17 @@
 """Tells which button a message presses: by a click, by its label or by its position."""
 
+import re
+
 from handrail.dialogue.phrasing import position, words
 from handrail.dialogue.view import Message, Pending
 
 PERSON = "person"
+BETWEEN_PICKS = "\n"
+"""In the value of a button that picks several records."""
+_ALL = re.compile(
+    r"((yes|actually) )?((?P<both>both)|all|everything|the (lot|whole order))"
+    r"( (of )?(them|it|(\w+ )?items))?( please| thanks)?"
+)
 
 
 def pressed(pending: Pending | None, message: Message) -> str | None:
@@ -19,11 +27,19 @@ def pressed(pending: Pending | None, message: Message) -> str | None:
     for choice in asked.choices:
         if typed and typed in (words(choice.label), words(choice.value)):
             return choice.value
+    if whole := _ALL.fullmatch(" ".join(typed)):
+        sizes = {choice.value: choice.value.count(BETWEEN_PICKS) + 1 for choice in asked.choices}
+        wanted = 2 if whole["both"] else max([2, *sizes.values()])
+        return next((value for value, size in sizes.items() if size == wanted), None)
     if asked.action in ("ask-intent", "clarify", "ask"):
-        listed = [choice.value for choice in asked.choices if choice.value != PERSON]
+        listed = [choice.value for choice in asked.choices if _is_one_thing(choice.value)]
         index = position(message.text, len(listed))
         return None if index is None else listed[index]
     return None
+
+
+def _is_one_thing(value: str) -> bool:
+    return value != PERSON and BETWEEN_PICKS not in value
 
 
 def _qualified(text: str) -> bool:

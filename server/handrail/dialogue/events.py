@@ -64,6 +64,7 @@ class FoundRecord(Part):
     name: str
     values: dict[str, Value] = {}
     facts: PlainFacts = {}
+    records: dict[str, tuple["FoundRecord", ...]] = {}
 
 
 CallStatus = Literal["ok", "mendable", "denied", "needs_approval", "failed", "unknown"]
@@ -144,6 +145,22 @@ class RequestStarted(Versioned):
     aside: bool = False
     words: str = ""
     """The part of the message that asked for it."""
+
+
+class Pick(Part):
+    name: str
+    words: str
+    """What the customer wrote that bears on it."""
+
+
+class RequestSplit(Versioned):
+    """Several records were picked. The first stays in hand, and each other gets a request."""
+
+    kind: Literal["request-split"] = "request-split"
+    slot: str
+    picks: tuple[Pick, ...]
+    shared: dict[str, str] = {}
+    """The values that hold for all of them."""
 
 
 class RequestEnded(Versioned):
@@ -299,6 +316,7 @@ Event: TypeAlias = (
     | Missed
     | RequestQueued
     | RequestStarted
+    | RequestSplit
     | RequestEnded
     | ValueSet
     | ValueDoubted

@@ -44,6 +44,8 @@ def apply(view: View, event: e.Event) -> None:
             view.queue += (Queued(event.intent, view.latest, event.words, guessed=event.guessed),)
         case e.RequestStarted():
             _request_started(view, event)
+        case e.RequestSplit() if view.request:
+            _request_split(view, view.request, event)
         case e.RequestEnded():
             _request_ended(view, event)
         case e.ValueSet() | e.ValueDoubted() | e.ValueCleared() if view.request:
@@ -112,6 +114,10 @@ def _request_started(view: View, started: e.RequestStarted) -> None:
     if started.aside:
         view.aside = Request(started.intent)
         return
+    if pick := next((q for q in view.queue if q.intent == started.intent and q.given), None):
+        view.request = Request(started.intent, pick.messages, given=dict(pick.given))
+        view.queue = tuple(q for q in view.queue if q is not pick)
+        return
     queued = [message for q in view.queue if q.intent == started.intent for message in q.messages]
     messages = tuple(dict.fromkeys((*queued, *view.loose))) or view.latest
     view.request = Request(started.intent, messages[-MESSAGES_KEPT:], started.words)
@@ -119,6 +125,20 @@ def _request_started(view: View, started: e.RequestStarted) -> None:
         view.request.drafts.update(waiting.drafts if waiting.intent == started.intent else ())
     view.queue = tuple(q for q in view.queue if q.intent != started.intent)
     view.loose, view.misses = (), {}
+
+
+def _request_split(view: View, request: Request, split: e.RequestSplit) -> None:
+    def own(pick: e.Pick) -> tuple[Message, ...]:
+        # Numbered before any real message, so that it has no candidates and is read once.
+        return (Message(1, pick.words),) if pick.words else ()
+
+    first, *rest = split.picks
+    request.messages = own(first)
+    queued = (
+        Queued(request.intent, own(pick), given=(*split.shared.items(), (split.slot, pick.name)))
+        for pick in rest
+    )
+    view.queue = (*queued, *view.queue)
 
 
 def _request_ended(view: View, ended: e.RequestEnded) -> None:
@@ -160,6 +180,7 @@ def _value_moved(
         request.doubts[slot] = event
     elif isinstance(event, e.ValueSet):
         view.values[slot] = event
+        request.given.pop(slot, None)
         request.misses.pop(f"slot:{slot}", None)
         request.misses.pop(f"check:{slot}", None)
         request.misses.pop("confirm", None)

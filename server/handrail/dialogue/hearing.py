@@ -3,7 +3,7 @@
 from typing import cast
 
 from handrail.dialogue import events as e
-from handrail.dialogue import topics, values
+from handrail.dialogue import several, topics, values
 from handrail.dialogue.asking import answer_check, explain
 from handrail.dialogue.between import hear_between_requests
 from handrail.dialogue.buttons import PERSON, pressed
@@ -56,7 +56,7 @@ def _press(turn: Turn, pending: Pending, value: str) -> None:
         case "ask-intent" | "clarify":
             topics.press_intent(turn, value)
         case "ask":
-            values.set_value(turn, pending.asked.slots[0], value, "button")
+            several.press(turn, pending.asked.slots[0], value)
         case "check-value":
             answer_check(turn, pending.asked.slots[0], value)
         case "confirm":

@@ -23,6 +23,7 @@ _PIVOTS = re.compile(
     r"\b(actually|instead|rather|first|before|wait|hang on|hold on|forget|by the way|btw)\b|\?",
     re.IGNORECASE,
 )
+_CORRECTS = re.compile(r"\b(sorry|i meant?|no wait|instead|rather|scratch that)\b", re.IGNORECASE)
 _ORDINALS = [
     ("first", "1st", "1", "top", "former"),
     ("second", "2nd", "2", "two"),
@@ -64,6 +65,11 @@ def asks(text: str) -> bool:
 def pivots(text: str) -> bool:
     """Whether it turns away from the agent's question."""
     return bool(_PIVOTS.search(text))
+
+
+def corrects(text: str) -> bool:
+    """Whether its later words take the place of its earlier ones."""
+    return bool(_CORRECTS.search(text))
 
 
 def names(text: str, *phrases: str) -> bool:

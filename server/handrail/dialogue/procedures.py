@@ -48,8 +48,7 @@ def run_step(turn: Turn, step: Step, path: str, used: Sequence[str] = ()) -> Rea
             return (yield from _repeat(turn, step, path, used))
         case HandOff():
             turn.say(step.say)
-            note, tags = turn.line(step.note), tuple(step.tags)
-            turn.emit(e.HandedOff(reason="out_of_scope", note=note, tags=tags))
+            turn.leave_to_staff("out_of_scope", turn.line(step.note), step.tags)
             return None
 
 

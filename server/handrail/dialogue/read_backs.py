@@ -1,8 +1,10 @@
 """States a change before it is made, and takes the answer. Only here is consent given."""
 
+import re
 from collections.abc import Sequence
 
 from handrail.dialogue import events as e
+from handrail.dialogue.phrasing import words
 from handrail.dialogue.plain_yes import is_plain
 from handrail.dialogue.readings import Reading
 from handrail.dialogue.turn import Turn
@@ -23,6 +25,14 @@ def read_back(turn: Turn, changes: Sequence[e.Change], cards: Sequence[Card]) ->
             cards=tuple(cards),
         )
     )
+
+
+def without_echo(asked: e.Asked, text: str) -> str:
+    """In "yes, cancel it" the verb is the read-back's own, and says neither yes nor no."""
+    for verb in (word for card in asked.cards for word in words(card.title)[:1]):
+        echo = rf"\b{re.escape(verb)} (?:it|(?:the|my) order)\b"
+        text = re.sub(echo, "it", text, flags=re.IGNORECASE)
+    return text
 
 
 def typed_answer(reading: Reading, text: str) -> str:

@@ -7,7 +7,7 @@ from handrail.dialogue import values
 from handrail.dialogue.candidates import is_bare
 from handrail.dialogue.mentions import Topics, topic_questions, topics_in
 from handrail.dialogue.questions import QuestionKind
-from handrail.dialogue.read_backs import typed_answer
+from handrail.dialogue.read_backs import typed_answer, without_echo
 from handrail.dialogue.readings import Reading
 from handrail.dialogue.stock import stock_question
 from handrail.dialogue.turn import Reads, Turn
@@ -47,6 +47,7 @@ class Reply:
 def read_reply(turn: Turn, text: str) -> Reads[Reply]:
     view = turn.view
     asked = view.pending.asked if view.pending else None
+    text = without_echo(asked, text) if asked else text
     slots: tuple[str, ...] = ()
     if view.request:
         slots = tuple(dict.fromkeys([*(asked.slots if asked else ()), *view.values]))

@@ -57,9 +57,8 @@ def slot_question(turn: Turn, slot: Slot) -> Question | None:
         said = [m.text for m in messages if not is_bare(m.text, turn.view.candidates)]
         if slot.options:
             return option_question(slot, said, asked) if said else None
-        records = [Option(record.name, record.name) for record in turn.records(slot.name)[1]]
-        worth_asking = said and len(records) > 1
-        return _question("record", slot, records, said, asked) if worth_asking else None
+        worth_asking = said and len(turn.records(slot.name)[1]) > 1
+        return record_question(turn, slot, said, asked) if worth_asking else None
     fresh = fresh_candidates(turn, slot)
     current = turn.view.values.get(slot.name)
     if all(current and candidate.value == current.value for candidate in fresh):
@@ -67,6 +66,11 @@ def slot_question(turn: Turn, slot: Slot) -> Question | None:
     options = {candidate.value: Option(candidate.value, candidate.typed) for candidate in fresh}
     said = [m.text for m in messages if any(candidate.message == m.seq for candidate in fresh)]
     return _question("candidate", slot, list(options.values()), said, asked)
+
+
+def record_question(turn: Turn, slot: Slot, said: Sequence[str], asked: bool = False) -> Question:
+    records = [Option(record.name, record.name) for record in turn.records(slot.name)[1]]
+    return _question("record", slot, records, said, asked)
 
 
 def option_question(slot: Slot, said: Sequence[str] = (), asked: bool = False) -> Question:

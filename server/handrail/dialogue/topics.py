@@ -86,7 +86,10 @@ def move_on(turn: Turn) -> None:
     """With nothing in hand: the next request in line, or a question about what comes next."""
     view, intents = turn.view, turn.service.intents
     if waiting := next((each for each in view.queue if not (each.paused or each.guessed)), None):
-        turn.say("next-request", request=intents[waiting.intent].label)
+        if waiting.given:
+            turn.say("next-pick", name=waiting.given[-1][1])
+        else:
+            turn.say("next-request", request=intents[waiting.intent].label)
         turn.emit(e.RequestStarted(intent=waiting.intent, words=waiting.words))
     elif guesses := [each.intent for each in view.queue if each.guessed]:
         choices = (*_intent_buttons(turn, guesses), *turn.buttons(**{NONE: "done"}))

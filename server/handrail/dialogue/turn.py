@@ -73,7 +73,12 @@ class Turn:
     def hand_off(self, reason: HandoffReason, note: str = "") -> None:
         own_line = f"handoff.{reason}"
         self.say(own_line if own_line in self.service.lines else "handoff")
-        self.emit(e.HandedOff(reason=reason, note=note))
+        self.leave_to_staff(reason, note)
+
+    def leave_to_staff(self, reason: HandoffReason, note: str, tags: Iterable[str] = ()) -> None:
+        if picks := [each.given[-1][1] for each in self.view.queue if each.given]:
+            note = f"{note} They also asked about: {', '.join(picks)}.".strip()
+        self.emit(e.HandedOff(reason=reason, note=note, tags=tuple(tags)))
 
     def known(self) -> dict[str, Any]:
         """The facts and canonical values by name, as rules see them."""
@@ -85,7 +90,15 @@ class Turn:
         for step, result in reversed(self.request.results.items()):
             if name in result.records:
                 return step, result.records[name]
+            for record in self._picked_among(result):
+                if name in record.records:
+                    return step, record.records[name]
         return None, ()
+
+    def _picked_among(self, result: e.CallFinished) -> Iterable[e.FoundRecord]:
+        for name, picked in self.view.values.items():
+            found = name in self.service.slots and self.service.slots[name].records
+            yield from (r for r in result.records.get(found or "", ()) if r.name == picked.value)
 
     def _results(self) -> Iterable[e.CallFinished]:
         return self.view.in_hand.results.values() if self.view.in_hand else ()

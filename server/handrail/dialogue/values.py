@@ -75,6 +75,7 @@ def set_value(turn: Turn, name: str, value: str, source: e.Source) -> None:
 def put(turn: Turn, name: str, new: e.Value, source: e.Source) -> None:
     slot, old = turn.service.slots[name], turn.view.values.get(name)
     if old and old.value != new.value:
+        _clear_picks_within(turn, _record(turn, slot, str(old.value)))
         undo_steps_using(turn, name)
     step = turn.records(name)[0] if slot.records else None
     turn.emit(e.ValueSet(**dict(new), slot=name, source=source, keep=slot.keep, step=step))
@@ -93,6 +94,12 @@ def supply(turn: Turn, values: dict[str, e.Value], step: str | None) -> None:
 def _record(turn: Turn, slot: Slot, name: str) -> e.FoundRecord | None:
     records = turn.records(slot.name)[1] if slot.records else ()
     return next((record for record in records if record.name == name), None)
+
+
+def _clear_picks_within(turn: Turn, record: e.FoundRecord | None) -> None:
+    for name in list(turn.view.values) if record else ():
+        if record and turn.service.slots[name].records in record.records:
+            turn.emit(e.ValueCleared(slot=name))
 
 
 def undo_steps_using(turn: Turn, name: str) -> None:

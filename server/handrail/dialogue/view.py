@@ -86,6 +86,8 @@ class Queued:
     paused: bool = False
     drafts: tuple[tuple[str, Draft], ...] = ()
     guessed: bool = False
+    given: tuple[tuple[str, str], ...] = ()
+    """For one of several picks: its slots and their values, with the pick last."""
 
 
 @dataclass
@@ -102,6 +104,8 @@ class Request:
     read_through: dict[str, int] = field(default_factory=dict)
     """For each slot, the last message that has been read for it."""
     misses: dict[str, int] = field(default_factory=dict)
+    given: dict[str, str] = field(default_factory=dict)
+    """Values that it began with, and that no step has needed yet."""
 
     def fork(self) -> Self:
         twin = copy(self)

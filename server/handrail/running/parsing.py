@@ -1,6 +1,6 @@
 """What goes into a tool and what comes out, held against its declaration."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from handrail.dialogue.events import FoundRecord, Value
@@ -9,7 +9,7 @@ from handrail.service.facts import plain_facts
 from handrail.service.money import Money
 from handrail.service.services import CheckedService
 from handrail.service.steps import Use
-from handrail.service.tools import Result, Tool, slots_in
+from handrail.service.tools import Record, Result, Tool, slots_in
 
 
 def check_input(service: CheckedService, tool: Tool, values: Mapping[str, object]) -> None:
@@ -44,33 +44,40 @@ def parse_result(service: CheckedService, tool: Tool, result: Result) -> dict[st
     """The fields of a `CallFinished` event."""
     if not isinstance(result, Result):
         raise TypeError(f"{tool.name} must return a Result, and returned {type(result).__name__}")
-    records = [record for found in result.records.values() for record in found]
-    slots = {*result.values, *(name for record in records for name in record.values)}
-    facts = {*result.facts, *(name for record in records for name in record.facts)}
-    if undeclared := {*slots, *facts, *result.records} - set(tool.gives):
+    parts = list(_parts(result))
+    slots = {name for part in parts for name in part.values}
+    others = {name for part in parts for name in (*part.facts, *part.records)}
+    if undeclared := (slots | others) - set(tool.gives):
         raise ValueError(f"{tool.name} gave {sorted(undeclared)}, which `gives` does not list")
     if strays := (slots | set(result.mend)) - set(service.slots):
         raise ValueError(f"{tool.name} named {sorted(strays)}, which are not slots")
     locale = service.locale
     return {
         "values": _values(result.values, locale),
-        "records": {
-            name: [
-                FoundRecord(
-                    name=record.name,
-                    values=_values(record.values, locale),
-                    facts=plain_facts(record.facts, locale),
-                )
-                for record in found
-            ]
-            for name, found in result.records.items()
-        },
+        "records": _records(result, locale),
         "facts": plain_facts(result.facts, locale),
         "note": result.note,
         "say": result.say,
         "card": result.card,
         "mend": result.mend,
     }
+
+
+def _parts(whole: Result | Record) -> Iterator[Result | Record]:
+    yield whole
+    for found in whole.records.values():
+        for record in found:
+            yield from _parts(record)
+
+
+def _records(whole: Result | Record, locale: str) -> dict[str, tuple[FoundRecord, ...]]:
+    def parse(record: Record) -> FoundRecord:
+        values, facts = _values(record.values, locale), plain_facts(record.facts, locale)
+        return FoundRecord(
+            name=record.name, values=values, facts=facts, records=_records(record, locale)
+        )
+
+    return {name: tuple(map(parse, found)) for name, found in whole.records.items()}
 
 
 def _values(values: Mapping[str, str | Money], locale: str) -> dict[str, Value]:

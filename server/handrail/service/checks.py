@@ -174,6 +174,8 @@ def _slot(service: CheckedService, slot: Slot, place: str) -> Problems:
         yield from problems_in_menu(slot.menu, place)
         if not any(isinstance(s, Repeat) and s.slot == slot.name for s in service.steps()):
             yield Problem(place, "no step fills it", "Add a Repeat step for it.")
+    if slot.several and not slot.records:
+        yield Problem(place, "only records can be several", "Remove `several`.")
     if "/" in slot.name:
         yield Problem(place, "its name holds a slash", "Rename it.")
     yield from _pattern(place, slot.pattern)

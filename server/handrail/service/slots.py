@@ -66,6 +66,8 @@ class Slot:
     """What a `Repeat` step builds its records from."""
     records: str | None = None
     """The name under which a tool reports the records to pick from."""
+    several: bool = False
+    """Whether the customer may pick more than one record. The request is then run for each."""
     system: bool = False
     """Filled only by a tool, never from what a customer writes."""
 

@@ -54,6 +54,8 @@ class Record:
     values: Mapping[str, str | Money] = field(default_factory=dict)
     """System slots that picking it fills."""
     facts: Mapping[str, Fact] = field(default_factory=dict)
+    records: Mapping[str, Sequence["Record"]] = field(default_factory=dict)
+    """What there is to pick from once it has been picked."""
 
 
 @dataclass(frozen=True, kw_only=True)

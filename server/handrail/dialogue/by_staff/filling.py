@@ -57,20 +57,22 @@ def fill(
 ) -> Form:
     """`found` is the result of the tool's look-up. Without it there are no records to pick."""
     look_up, form = look_up_for(service, tool), Form(tool)
-    supplied = dict(found.values) if found else {}
+    supplied, offered = (dict(found.values), dict(found.records)) if found else ({}, {})
     for need in dict.fromkeys([*(look_up.needs if look_up else ()), *tool.needs]):
         slots = [slot for slot in _slots(service, [need]) if not slot.system]
         for slot in slots:
-            if slot.records and not found:
+            if slot.records and slot.records not in offered:
                 continue
-            records = found.records.get(slot.records or "", ()) if found else ()
+            records = offered.get(slot.records or "", ())
             boxes = boxes_for(slot, typed, records)
             form.boxes += boxes
             if isinstance(need, AnyOf) and _may_stay_empty(slot, slots, typed):
                 continue
             if value := value_of(slot, boxes, currency, service.locale):
                 form.values[slot.name] = value
-                supplied |= next((r.values for r in records if r.name == value.value), {})
+                for record in (each for each in records if each.name == value.value):
+                    supplied |= record.values
+                    offered |= record.records
     form.values |= {name: value for name, value in supplied.items() if service.slots[name].system}
     return form
 

@@ -9,6 +9,7 @@ import numpy as np
 from handrail.dialogue.questions import NONE, Question
 from handrail.reading.local.bank import read_examples
 from handrail.reading.local.classifier import Probabilities, softmax
+from handrail.reading.local.counts import read_count
 from handrail.reading.local.encoder import Encoder
 from handrail.reading.local.negation import split_denial
 from handrail.reading.local.text import clauses, tidy, words
@@ -37,6 +38,8 @@ class Records:
 
     def __call__(self, question: Question) -> Probabilities:
         names = {o.key: tidy(o.label) for o in question.options if o.key != NONE}
+        if all(name.isdecimal() and len(name) < 4 for name in names.values()):
+            return read_count(question)
         denied: set[str] = set()
         best: Probabilities = {NONE: 1.0}
         for age, message in enumerate(reversed(question.said)):
