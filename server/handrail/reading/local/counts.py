@@ -9,10 +9,11 @@ from handrail.reading.local.text import tidy
 SURE = 0.98
 _SPELT = "one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 _COUNT = rf"(\d+|{'|'.join(_SPELT)}|both|all|everything)"
-_ANSWERED = re.compile(rf"(?<!the )(?<!that )\b{_COUNT}\b(?! (?:days?|weeks?|months?)\b)")
+_NO_SPAN = r"\b(?! (?:days?|weeks?|months?)\b)"
+_ANSWERED = re.compile(rf"(?<!the )(?<!that )\b{_COUNT}{_NO_SPAN}")
 # Unasked, a number may as well be how many they bought, or how long ago.
 _VOLUNTEERED = re.compile(
-    rf"\b(?:just|only|return(?:ing)?|refund|make (?:it|that)) {_COUNT}\b(?! (?:days?|weeks?|months?)\b)"
+    rf"\b(?:just|only|return(?:ing)?|refund|make (?:it|that)) {_COUNT}{_NO_SPAN}"
     rf"|\b{_COUNT} (?:out )?of (?:the|them|these|those|my)\b"
 )
 
