@@ -11,6 +11,7 @@ from pydantic import BaseModel
 
 import handrail
 import handrail.testing
+from handrail.desk.config.alerts import DestinationSettings, EmailAlertSettings
 from handrail.desk.plugins import load_plugin
 from handrail.desk.settings import StoreSettings
 from handrail.service import hooks
@@ -37,9 +38,12 @@ def settings_tables():
             yield f"`[{name}]`", type(field.default)
     for name in sorted(distribution("handrail").entry_points.select(group="handrail").names):
         plugin = load_plugin(name)
-        for provider in filter(None, [plugin.service, plugin.back_end, plugin.reader]):
-            table = "readers" if provider is plugin.reader else "plugins"
-            yield f"`[{table}.{name}]`", provider.settings
+        for kind in (hook.removeprefix("handrail_") for hook in HOOKS):
+            if provider := getattr(plugin, kind):
+                table = {"reader": "readers", "notifier": "alerts"}.get(kind, "plugins")
+                yield f"`[{table}.{name}]`", provider.settings
+    yield "`[alerts.NAME]`", DestinationSettings
+    yield "`[alerts.email]`", EmailAlertSettings
     for model in (Sample, SampleOrder, SampleItem):
         yield "`[plugins.sandbox]`", model
 

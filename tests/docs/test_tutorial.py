@@ -8,6 +8,10 @@ import sysconfig
 import venv
 from pathlib import Path
 
+from click.testing import CliRunner
+
+from handrail.cli import main
+
 TUTORIAL = Path(__file__).parents[2] / "docs" / "tutorial.md"
 BLOCK = re.compile(r'^```(\w+)(?: title="(.+?)")?\n(.*?)^```', re.MULTILINE | re.DOTALL)
 TYPED = re.compile(r"^> (.*\n)", re.MULTILINE)
@@ -18,6 +22,8 @@ PROGRAMS = {
 }
 # pip reads the second as "build isolation: 0".
 OFFLINE = {"PIP_NO_INDEX": "1", "PIP_NO_BUILD_ISOLATION": "0"}
+# A reader has none of our pytest plugins, and does not compile Handrail anew for each command.
+AS_A_READER = {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTHONDONTWRITEBYTECODE": ""}
 
 
 def python_with_handrail(folder):
@@ -30,26 +36,47 @@ def python_with_handrail(folder):
     return folder / "bin" / "python"
 
 
-def test_the_tutorial_works_as_written(tmp_path):
-    python, folder, ran = python_with_handrail(tmp_path / "venv"), tmp_path / "giftcards", []
-    for language, file, content in BLOCK.findall(TUTORIAL.read_text("utf-8")):
-        if file:
-            (folder / file).parent.mkdir(parents=True, exist_ok=True)
-            (folder / file).write_text(content, "utf-8")
+def patched(text, diff):
+    for hunk in diff.split("@@\n"):
+        old, new = (
+            "".join(line[1:] for line in hunk.splitlines(keepends=True) if line[0] != other)
+            for other in "+-"
+        )
+        assert text.count(old) == 1, old
+        text = text.replace(old, new)
+    return text
+
+
+def run(python, program, arguments, shown):
+    result = subprocess.run(
+        [python, *PROGRAMS[program], *arguments],
+        env=os.environ | OFFLINE | AS_A_READER,
+        input="".join(TYPED.findall(shown)),
+        capture_output=True,
+        encoding="utf-8",
+        timeout=600,
+    )
+    assert result.returncode == 0, result.stdout + result.stderr
+    if shown:
+        assert result.stdout == TYPED.sub("> ", shown)
+
+
+def test_the_tutorial_works_as_written(tmp_path, monkeypatch):
+    python, ran = python_with_handrail(tmp_path / "venv"), []
+    monkeypatch.chdir(tmp_path)
+    for language, name, content in BLOCK.findall(TUTORIAL.read_text("utf-8")):
+        if name:
+            file = Path(name)
+            text = patched(file.read_text("utf-8"), content) if language == "diff" else content
+            file.write_text(text, "utf-8")
         commands = re.split(r"(?m)^\$ ", content)[1:] if language == "console" else []
         for command, _, shown in (text.partition("\n") for text in commands):
             program, *arguments = shlex.split(command)
-            result = subprocess.run(
-                [python, *PROGRAMS[program], *arguments],
-                cwd=folder,
-                env=os.environ | OFFLINE,
-                input="".join(TYPED.findall(shown)),
-                capture_output=True,
-                encoding="utf-8",
-                timeout=600,
-            )
-            assert result.returncode == 0, result.stdout + result.stderr
-            if shown:
-                assert result.stdout == TYPED.sub("> ", shown)
-            ran.append(program)
-    assert ran == ["pip", "handrail", "handrail", "pytest"]
+            if program == "cd":
+                monkeypatch.chdir(*arguments)
+            elif arguments[0] == "new-plugin":  # It needs nothing from the new environment.
+                assert CliRunner().invoke(main, arguments).exit_code == 0
+            else:
+                run(python, program, arguments, shown)
+                ran.append(program)
+    assert ran == ["pip", "pytest", "handrail", "handrail", "pytest"]
