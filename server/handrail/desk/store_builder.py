@@ -1,6 +1,6 @@
 """Builds what a store.toml names, and goes on past a problem so as to report them all."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import datetime
@@ -24,8 +24,10 @@ from handrail.service.tools import Call, Result
 
 
 class StoreBuilder:
-    def __init__(self, file: Path, data: Path | None) -> None:
-        self.file, self.data = file, data
+    def __init__(
+        self, file: Path, data: Path | None, secret: Callable[[str, str, str], str] = read_secret
+    ) -> None:
+        self.file, self.data, self._secret = file, data, secret
         self.problems: list[Problem] = []
         self.warnings: list[Problem] = []
         self.settings = read_settings(file, self.problems)
@@ -176,7 +178,7 @@ class StoreBuilder:
             back_ends=self.back_ends,
             cards=dict(self._cards),
             gates=self.settings.gates,
-            secret=read_secret,
+            secret=self._secret,
             time_zone=zone,
         )
 

@@ -1,6 +1,9 @@
 """Hands letters to a store's mail server."""
 
 import ssl
+from asyncio import WriteTransport
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from email.headerregistry import Address
 from email.message import EmailMessage
@@ -31,21 +34,42 @@ class MailServer:
 
     async def send(self, letter: Letter, key: str) -> None:
         """`key` is the same on every attempt. Raises `DeliveryError`."""
-        domain = self.sender.rpartition("@")[2]
+        async with self._session() as smtp:
+            await self._log_in(smtp)
+            message = self._message(letter, f"<{key}@{self._domain}>")
+            await smtp.send_message(message, sender=self.sender, recipients=letter.to)
+
+    async def check(self) -> None:
+        """Log in and offer the sender, but send nothing. Raises `DeliveryError`."""
+        async with self._session() as smtp:
+            try:
+                await self._log_in(smtp)
+                await smtp.mail(self.sender)
+            finally:
+                # TLS says goodbye in the background, and a command's loop would end before that.
+                if isinstance(smtp.transport, WriteTransport):
+                    smtp.transport.abort()
+
+    async def _log_in(self, smtp: aiosmtplib.SMTP) -> None:
+        if self.username:
+            await smtp.login(self.username, self.password)
+
+    @property
+    def _domain(self) -> str:
+        return self.sender.rpartition("@")[2]
+
+    @asynccontextmanager
+    async def _session(self) -> AsyncIterator[aiosmtplib.SMTP]:
         try:
-            await aiosmtplib.send(
-                self._message(letter, f"<{key}@{domain}>"),
-                sender=self.sender,
-                recipients=letter.to,
+            async with aiosmtplib.SMTP(
                 hostname=self.host,
                 port=self.port or PORTS[self.security],
-                local_hostname=domain,
+                local_hostname=self._domain,
                 use_tls=self.security == "tls",
                 start_tls=self.security == "starttls",
                 tls_context=self.tls,
-                username=self.username or None,
-                password=self.password or None,
-            )
+            ) as smtp:
+                yield smtp
         except aiosmtplib.SMTPRecipientsRefused as error:
             raise self._refusal(min(error.recipients, key=lambda each: each.code)) from None
         except aiosmtplib.SMTPResponseException as error:
