@@ -16,8 +16,9 @@ setup: .venv/.synced ## Build .venv from uv.lock
 demo: setup ## Serve the example stores; pass options as ARGS="--port 9000"
 	$(BIN)/handrail demo $(ARGS)
 
-test: setup ## Run the tests, getting a Chromium if there is none
+test: setup ## Run the tests, getting Chromium and Node if they are missing
 	@.ci/get-chromium
+	@.ci/get-stripe-mock
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
 
 lint: setup ## Check style, types and the direction of imports

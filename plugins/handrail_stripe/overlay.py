@@ -1,0 +1,96 @@
+"""Lays Stripe's refunds over an order whose own back end may or may not have heard of them.
+
+Adding the two would count a refund twice once the shop copies it. Taking the larger would miss
+what the shop paid back some other way. So each refund's metadata says what had been paid back
+*elsewhere* when it was made, and a figure is the larger of the shop's and Stripe's plus that.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from decimal import Decimal
+
+from handrail import Item, Order, Payout, PayoutStatus
+
+ZERO = Decimal(0)
+
+
+@dataclass(frozen=True)
+class Refund:
+    id: str
+    amount: Decimal
+    status: str
+    metadata: Mapping[str, str]
+    failure: str = ""
+
+    @property
+    def outcome(self) -> PayoutStatus | None:
+        """None if the money stayed with the shop, or came back to it."""
+        if self.status in ("failed", "canceled"):
+            return None
+        return "paid" if self.status == "succeeded" else "pending"
+
+    def noted(self, name: str) -> str:
+        return self.metadata.get(f"handrail_{name}", "")
+
+
+def metadata(order: Order, payout: Payout, refunds: Sequence[Refund]) -> dict[str, str]:
+    """For a new refund. `order` already has `refunds` laid over it."""
+    notes = {
+        "key": payout.key,
+        "order": order.number,
+        "order_elsewhere": order.paid_back() - _amount(_standing(refunds)),
+    }
+    if item := next((each for each in order.items if each.name == payout.item), None):
+        own = _on_item(order, item, refunds)
+        notes |= {
+            "item": _label(item),
+            "units": payout.quantity,
+            "units_elsewhere": item.returned - _units(own),
+            "item_elsewhere": item.paid_back() - _amount(own),
+        }
+    return {f"handrail_{name}": str(value) for name, value in notes.items()}
+
+
+def overlay(order: Order, captured: Decimal, refunds: Sequence[Refund]) -> Order:
+    items = [_overlay_item(each, _on_item(order, each, refunds)) for each in order.items]
+    at_stripe = _amount(_standing(refunds))
+    paid_back = max(order.paid_back(), at_stripe + _elsewhere(_standing(refunds), "order"))
+    left = max(captured - at_stripe, ZERO)
+    return replace(
+        order,
+        items=items,
+        goodwill=max(paid_back - sum(each.paid_back() for each in items), ZERO),
+        refundable=left if order.refundable is None else min(order.refundable, left),
+    )
+
+
+def _overlay_item(item: Item, refunds: Sequence[Refund]) -> Item:
+    returned = max(item.returned, _units(refunds) + int(_elsewhere(refunds, "units")))
+    paid_back = max(item.paid_back(), _amount(refunds) + _elsewhere(refunds, "item"))
+    beyond_returns = max(paid_back - item.worth(returned), ZERO)
+    return replace(item, returned=returned, partly_refunded=beyond_returns)
+
+
+def _standing(refunds: Iterable[Refund]) -> list[Refund]:
+    return [each for each in refunds if each.outcome]
+
+
+def _on_item(order: Order, item: Item, refunds: Iterable[Refund]) -> list[Refund]:
+    own = (order.number, _label(item))
+    return [each for each in _standing(refunds) if (each.noted("order"), each.noted("item")) == own]
+
+
+def _label(item: Item) -> str:
+    return (item.id or item.name)[:500]  # The most that a value of metadata holds.
+
+
+def _amount(refunds: Iterable[Refund]) -> Decimal:
+    return sum((each.amount for each in refunds), ZERO)
+
+
+def _units(refunds: Iterable[Refund]) -> int:
+    return sum(int(each.noted("units") or 0) for each in refunds)
+
+
+def _elsewhere(refunds: Iterable[Refund], figure: str) -> Decimal:
+    return max([ZERO, *(Decimal(each.noted(f"{figure}_elsewhere") or 0) for each in refunds)])
