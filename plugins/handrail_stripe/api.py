@@ -1,5 +1,6 @@
 """Stripe's SDK, with its failures put in the terms of a back end."""
 
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -49,11 +50,11 @@ class Api:
     async def payment(self, reference: str) -> Payment | None:
         """None if it is not a payment that this account has taken."""
         with explained(), unless_missing():
-            if reference.startswith("pi_"):
+            if re.fullmatch(r"pi_\w+", reference):
                 intent = await self.v1.payment_intents.retrieve_async(reference)
                 reference = str(intent.latest_charge)
             # A charge that was not made on a card starts py_.
-            if reference.startswith(("ch_", "py_")):
+            if re.fullmatch(r"(ch|py)_\w+", reference):
                 charge = await self.v1.charges.retrieve_async(reference)
                 page = await self.v1.refunds.list_async({"charge": charge.id, "limit": 100})
                 return Payment(charge, [_refund(each) async for each in page.auto_paging_iter()])
