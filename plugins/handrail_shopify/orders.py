@@ -1,0 +1,120 @@
+"""Turns Shopify's order into Handrail's."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import date, datetime, tzinfo
+from decimal import Decimal
+
+from handrail import Address, Item, Money, Order
+from handrail_shopify.admin import Json
+from handrail_shopify.refunds import amount, noted, paid_out, still_held
+
+NOTHING = Decimal(0)
+
+
+def read_order(found: Json, lines: list[Json], zone: tzinfo) -> Order:
+    items = list(_items(found, lines))
+    order = Order(
+        id=found["id"],
+        number=found["name"],
+        email=found["email"],
+        items=items,
+        state="unshipped",
+        speed=(found["shippingLine"] or {}).get("title", ""),
+        placed_on=_day(found["processedAt"], zone),
+        address=_address(found["shippingAddress"]),
+        shipping=max(amount(found["totalPriceSet"]) - sum(i.price.amount for i in items), NOTHING),
+        goodwill=_goodwill(found["refunds"], items),
+        refundable=still_held(found),
+    )
+    order = _on_its_way(order, found, zone)
+    return replace(order, state="cancelled") if found["cancelledAt"] else order
+
+
+def _items(found: Json, lines: list[Json]) -> Iterator[Item]:
+    taken: set[str] = set()
+    for line in lines:
+        name, copies = line["name"], 1
+        while name.casefold() in taken:
+            copies += 1
+            name = f"{line['name']} ({copies})"
+        taken.add(name.casefold())
+        partial = (
+            paid_out(refund)
+            for refund in found["refunds"]
+            if noted(refund, "kind") == "partial" and noted(refund, "line") == line["id"]
+        )
+        yield Item(
+            id=line["id"],
+            name=name,
+            price=_price(line, found["taxesIncluded"]),
+            quantity=line["quantity"],
+            returned=line["quantity"] - line["refundableQuantity"],
+            partly_refunded=sum(partial, NOTHING),
+        )
+
+
+def _price(line: Json, taxes_included: bool) -> Money:
+    # The line's own discounted total leaves out discounts on the whole order; these have all.
+    price = amount(line["originalTotalSet"])
+    price -= sum(amount(each["allocatedAmountSet"]) for each in line["discountAllocations"])
+    if not taxes_included:
+        price += sum(amount(each["priceSet"]) for each in line["taxLines"])
+    return Money(price, line["originalTotalSet"]["presentmentMoney"]["currencyCode"])
+
+
+def _goodwill(refunds: list[Json], items: list[Item]) -> Decimal:
+    """Refunds that name no item, and what the others paid beyond their items, such as shipping."""
+    on_items = on_order = NOTHING
+    for refund in refunds:
+        if refund["refundLineItems"]["nodes"] or noted(refund, "line"):
+            on_items += paid_out(refund)
+        else:
+            on_order += paid_out(refund)
+    return on_order + max(on_items - sum(item.paid_back() for item in items), NOTHING)
+
+
+def _on_its_way(order: Order, found: Json, zone: tzinfo) -> Order:
+    parcels = [each for each in found["fulfillments"] if each["status"] == "SUCCESS"]
+    if not parcels:
+        if found["displayFulfillmentStatus"] == "FULFILLMENT_NOT_REQUIRED":
+            return replace(order, state="delivered", delivered_on=order.placed_on)
+        return order
+    awaited = [each for each in parcels if not _arrival(each)]
+    latest = max(awaited or parcels, key=lambda each: each["createdAt"])
+    tracking: Json = next(iter(latest["trackingInfo"]), {})
+    order = replace(
+        order,
+        state="shipped",
+        shipped_on=_day(latest["createdAt"], zone),
+        tracking=tracking.get("number"),
+        tracking_link=tracking.get("url"),
+    )
+    if awaited or found["displayFulfillmentStatus"] != "FULFILLED":
+        return order
+    return replace(order, state="delivered", delivered_on=_day(max(map(_arrival, parcels)), zone))
+
+
+def _arrival(parcel: Json) -> str:
+    """A parcel that was collected, or marked as delivered by hand, may have no date of delivery."""
+    arrived = parcel["displayStatus"] in ("DELIVERED", "PICKED_UP")
+    return str(parcel["deliveredAt"] or (parcel["updatedAt"] if arrived else ""))
+
+
+def _day(moment: str, zone: tzinfo) -> date:
+    return datetime.fromisoformat(moment).astimezone(zone).date()
+
+
+def _address(found: Json | None) -> Address | None:
+    if not found:
+        return None
+    text = {key: value or "" for key, value in found.items()}
+    return Address(
+        name=text["name"],
+        line1=text["address1"],
+        line2=text["address2"],
+        city=text["city"],
+        region=text["provinceCode"],
+        postcode=text["zip"],
+        country=text["countryCodeV2"],
+    )
