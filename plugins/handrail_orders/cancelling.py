@@ -58,8 +58,13 @@ def tool(orders: Orders, shop: Cancellations) -> Tool:
         name="cancel",
         orders=orders,
         make=lambda order, call: shop.cancel(order, call.key),
-        is_made=lambda order, call: order.state == "cancelled",
+        is_made=lambda order, call: _is_cancelled_and_refunded(order),
         objection=objection,
     )
     about = "Cancel an order that has not shipped, and refund it."
     return change.tool("cancel-order", about, ["refundable"], identity="verified")
+
+
+def _is_cancelled_and_refunded(order: Order) -> bool:
+    """A shop can cancel an order and then fail to refund it."""
+    return order.state == "cancelled" and not (order.refundable or order.left_to_refund().amount)
