@@ -80,7 +80,7 @@ class Admin:
             "POST", "/admin/oauth/access_token", changes=False, data=form
         )
         if token := _json(response).get("access_token"):
-            self._token = token
+            self._token = str(token)
             return self._token
         failure = self._remote.failure(response)
         if response.status_code in _ADVICE:

@@ -4,6 +4,9 @@ import pytest
 
 from handrail import Address, BackEndError
 from handrail_shopify import changes
+from support.refund_stories import store_on
+from support.shopify import TOKEN
+from support.tool_calls import call_tool
 
 NEW = Address(name="Kim de Wit", line1="2 Elm St", city="Leeds", postcode="LS1 4AP", country="GB")
 BLOCKED = {"jobResult": None, "orderCancelUserErrors": [{"message": "It has an active return"}]}
@@ -40,6 +43,18 @@ async def test_a_troubled_cancellation_says_so(shopify, far_end, look_up, troubl
     with pytest.raises(BackEndError, match=said) as raised:
         await shopify.cancel(await look_up(), "key-1")
     assert (raised.value.unsure, far_end.refunded()) == (unsure, [])
+
+
+async def test_a_cancellation_whose_refund_failed_is_not_called_done(
+    shopify, far_end, held, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("SHOPIFY_TOKEN", TOKEN)
+    store = store_on(tmp_path, f'[plugins.shopify]\nshop = "{far_end.url}"')
+    far_end.statuses = ["FAILURE"]
+    values = {"order_id": "2001", "email": held.email, "refundable": "100.00"}
+    finished = await call_tool(store.service, "cancel-order", values)
+    assert (finished.receipt.status, bool(held.cancelledAt)) == ("unknown", True)
+    assert "was not refunded" in finished.note
 
 
 async def test_an_order_paid_by_hand_is_left_for_staff_to_cancel(shopify, held, look_up):
