@@ -5,7 +5,8 @@ from pathlib import Path
 
 import click
 
-DATA = Path("handrail-data")
+from handrail.desk.folders import DATA, DATA_VARIABLE
+
 FOLDER = click.Path(file_okay=False, writable=True, resolve_path=True, path_type=Path)
 
 
@@ -26,6 +27,8 @@ data_option = click.option(
     "--data",
     type=FOLDER,
     default=DATA,
+    envvar=DATA_VARIABLE,
+    show_envvar=True,
     show_default=True,
     metavar="DIR",
     help="The folder that holds the database.",

@@ -1,6 +1,5 @@
 """Finds a store's folder and loads it."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime
@@ -8,6 +7,7 @@ from importlib.resources import files
 from pathlib import Path
 
 from handrail.desk.destinations import Destination, is_made_up
+from handrail.desk.folders import store_data, store_id
 from handrail.desk.settings import StoreSettings
 from handrail.desk.store_builder import StoreBuilder
 from handrail.dialogue.agent import fixed_questions
@@ -67,17 +67,13 @@ def find_store(name: str | Path) -> Path:
     raise DefinitionError([Problem(str(name), f"no {SETTINGS_FILE} there", fix)])
 
 
-def store_id(folder: Path) -> str:
-    return re.sub(r"[^a-z0-9]+", "-", folder.name.lower()).strip("-") or "store"
-
-
 def load_store(name: str | Path, data: Path | None, reader: Reader | None = None) -> Store:
     """Build a store that keeps its files under `data`, or with None, one to rehearse on.
 
     Raises `DefinitionError`. The reader, unless one is given, is not prepared yet.
     """
     folder = find_store(name)
-    builder = StoreBuilder(folder / SETTINGS_FILE, data and data / "stores" / store_id(folder))
+    builder = StoreBuilder(folder / SETTINGS_FILE, data and store_data(data, folder))
     service = builder.build_service()
     reader = reader or builder.build_reader()
     mail_server, destinations = builder.build_mail_server(), builder.build_destinations()

@@ -8,7 +8,8 @@ from typing import Any
 from handrail.dialogue.questions import NONE
 from handrail.dialogue.readings import Outcome
 from handrail.measuring.report import Point
-from handrail.measuring.rows import BadRow, Row, read_rows
+from handrail.measuring.rows import Row, read_rows
+from handrail.sheets import BadRow
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,10 @@ from decimal import Decimal
 from pathlib import Path
 from typing import TypeAlias
 
-from handrail.measuring.rows import BadRow, read_text
+from handrail.measuring.rows import read_text
 from handrail.service.menus import Menu, MenuItem, Modifier, ModifierKind
 from handrail.service.problems import DefinitionError, Problem
+from handrail.sheets import BadRow
 
 PIZZA = "pizza"
 KINDS = {

@@ -8,7 +8,8 @@ from pathlib import Path
 from handrail.dialogue.dates import Lean, find_dates
 from handrail.measuring.asking import over_cases
 from handrail.measuring.report import Figure, Report
-from handrail.measuring.rows import BadRow, Row, read_rows
+from handrail.measuring.rows import Row, read_rows
+from handrail.sheets import BadRow
 
 
 def measure(files: Sequence[Path], today: date, lean: Lean, locale: str) -> Report:
