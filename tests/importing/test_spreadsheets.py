@@ -61,7 +61,7 @@ REFUSED = {
     "line 3: a quantity is '2.5'": respelled({"2": "2.5"}),
     "may be for decimals or thousands": respelled({"1200.00": "1,200", "12.50": "12,50"}),
     "line 2: the items of order #2001 make 1200.00": as_csv([ROWS[0], ROWS[2]]),
-    "line 2: order #2001 has no Total": as_csv(ROWS[1:]),
+    "line 2: order #2001 has no Currency. Put back": as_csv(ROWS[1:]),
     "line 4: the Total of order #2002 differs on line 5": as_csv([*ROWS, ROWS[2] | {"Total": "9"}]),
     "line 1 is like a Shopify header, but has no Email": CLEAN.replace("Email", "Mail"),
     "line 2: its line_item_1 has no total": as_csv([woo_order("name:Cup|quantity:1")]),

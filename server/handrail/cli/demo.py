@@ -6,8 +6,9 @@ from pathlib import Path
 
 import click
 
-from handrail.cli.options import DATA, FOLDER, host_option, port_option
+from handrail.cli.options import FOLDER, host_option, port_option
 from handrail.cli.serve import ready_stores, run, take_port
+from handrail.desk.folders import DATA
 from handrail.desk.staff import add_staff, find_staff, set_password
 from handrail.desk.stores import example_stores
 from handrail.http.app import create_app

@@ -9,7 +9,8 @@ import click
 from handrail.cli import diagnoses
 from handrail.cli.needed_secrets import missing_secrets
 from handrail.cli.options import data_option
-from handrail.desk.stores import SETTINGS_FILE, find_store, load_store, store_id
+from handrail.desk.folders import store_data
+from handrail.desk.stores import SETTINGS_FILE, find_store, load_store
 from handrail.service.problems import DefinitionError, Problem
 from handrail.service.shop import Finding
 
@@ -43,7 +44,7 @@ def command(store: str, order: str | None, email: str | None, data: Path) -> Non
 def _findings(folder: Path, data: Path, order: str | None, email: str | None) -> Iterator[Finding]:
     try:
         # Only a store that has files already is given its folder, so that none is made here.
-        store = load_store(folder, data if (data / "stores" / store_id(folder)).is_dir() else None)
+        store = load_store(folder, data if store_data(data, folder).is_dir() else None)
     except DefinitionError as error:
         yield from _why_it_cannot_start(folder, error)
         return

@@ -7,8 +7,7 @@ from pathlib import Path
 
 import click
 
-from handrail.cli.options import DATA
-from handrail.desk.stores import store_id
+from handrail.desk.folders import DATA, DATA_VARIABLE, store_id
 from handrail.measuring import gates
 from handrail.measuring.history import PastReading, latest_conversations, stored_readings
 from handrail.service.gates import Gates
@@ -34,6 +33,7 @@ def _levels(_: click.Context, __: click.Parameter, given: Sequence[str]) -> list
     "--data",
     type=click.Path(file_okay=False, path_type=Path),
     default=DATA,
+    envvar=DATA_VARIABLE,
     show_default=True,
     metavar="DIR",
     help="The folder that holds the database.",

@@ -13,7 +13,8 @@ from handrail.cli.interview import Interview
 from handrail.cli.needed_secrets import missing_secrets
 from handrail.cli.options import public_url_option
 from handrail.cli.scaffolds import fill, write_new
-from handrail.desk.stores import SETTINGS_FILE, store_id
+from handrail.desk.folders import store_id
+from handrail.desk.stores import SETTINGS_FILE
 from handrail.service.problems import DefinitionError
 
 LOCAL = "http://127.0.0.1:8000"

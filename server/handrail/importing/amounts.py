@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from handrail.sheets import BadRow
 
-SCIENTIFIC = re.compile(r"-?\d+([.,]\d+)?E[+-]\d+", re.IGNORECASE)
+SCIENTIFIC = re.compile(r"-?\d+([.,]\d+)?E[+-]\d{1,3}", re.IGNORECASE)
 LOST_DIGITS = "Export the file again, and import it without saving it from a spreadsheet."
 _PLAIN = re.compile(r"\d{1,12}(\.\d{1,2})?")
 _SIGN = r"(?:[A-Z]{0,3}[$¢-¥\u20a0-\u20c0]|[A-Z]{3}|(?:kr|Fr|Rs)\.?|zł|Kč|Ft|lei|R|円|元)?"
@@ -36,15 +36,12 @@ class Amounts:
         if not text or _PLAIN.fullmatch(text):
             return Decimal(text or 0)
         if SCIENTIFIC.fullmatch(text):
-            raise BadRow(f"its {column} is {text}, which may have lost digits", LOST_DIGITS)
+            return _in_full(text, column, decimals)
         dressed = _DRESSED.fullmatch(text.translate(_UNSPACED))
         negative = bool(dressed and (dressed[1] or dressed[2] or dressed[4]))
         # The accounting format writes zero as a dash.
-        if (
-            not dressed
-            or not (marks := _possible_marks(dressed[3]))
-            or not (dressed[3] or negative)
-        ):
+        marks = _possible_marks(dressed[3]) if dressed and (dressed[3] or negative) else []
+        if not dressed or not marks:
             raise BadRow(f"its {column} is {text[:40]!r}, not an amount", "Write it as 1249.50.")
         digits, mark = dressed[3], marks[0]
         if _EITHER.fullmatch(digits):
@@ -57,6 +54,14 @@ class Amounts:
                 raise BadRow(what, "Write the file's amounts without thousands marks.")
         amount = Decimal(digits.replace("," if mark == "." else ".", "").replace(",", ".") or 0)
         return -amount if negative else amount
+
+
+def _in_full(text: str, column: str, decimals: int) -> Decimal:
+    """Scientific notation will do only if it runs to the currency's last decimal."""
+    amount = Decimal(text.replace(",", "."))
+    if amount and (int(amount.as_tuple().exponent) > -decimals or amount.adjusted() >= 12):
+        raise BadRow(f"its {column} is {text}, which may have lost digits", LOST_DIGITS)
+    return amount or Decimal(0)
 
 
 def _possible_marks(digits: str) -> list[str]:

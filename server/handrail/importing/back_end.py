@@ -33,9 +33,7 @@ class ImportedOrders:
         except BackEndError as error:
             return [Finding(what, f"{error} Check its owner, or delete it and import again.")]
         if not last:
-            return [
-                Finding(what, f"There are none. If they are elsewhere, set {DATA_VARIABLE}. {run}")
-            ]
+            return [Finding(what, f"There are none. Check --data, or load some. {run}")]
         stale = datetime.now(UTC) - last > STALE
         fix = f"Customers cannot find orders placed since. {run}" if stale else ""
         return [

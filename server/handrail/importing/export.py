@@ -33,7 +33,7 @@ class Export:
         self.left_out = 0
         """Drafts, and orders with no items."""
         self._problems = BadRows(file)
-        # One string a row, of only the columns that matter: a tenth of the memory of a dict.
+        # One string a row, of only the columns that matter, to keep memory low.
         self._orders: dict[str, list[tuple[int, str]]] = {}
         self._sheet, self.layout = _open(file)
         self._columns = self.layout.columns(self._sheet.header)

@@ -59,7 +59,9 @@ class OrderRows:
                 what = f"the {self.heading(field)} of order {self.number} differs on line"
                 raise BadRow(f"{what} {each.line}", "Keep one version of the order.")
         if needed and not text:
-            fix = "Fill it in." if row else "Fill it in, or put back the order's first row."
+            fix = (
+                "Fill it in." if row else "Put back its first row, or remove it if it is no order."
+            )
             raise BadRow(f"order {self.number} has no {self.heading(field)}", fix)
         return text
 

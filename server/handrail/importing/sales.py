@@ -119,7 +119,7 @@ class Sale:
     def _with_refunds(self, item: Item, line: Line) -> Item:
         if not (line.refunded or line.returned):
             return item
-        part = min(line.refunded / line.net, 1) if line.net else 1
+        part = line.refunded / line.net if line.refunded < line.net else Decimal(1)
         item = replace(item, returned=line.quantity if part == 1 else line.returned)
         beyond = self._round(item.price.amount * part) - item.worth(item.returned)
         return replace(item, partly_refunded=max(beyond, NOTHING))
