@@ -26,8 +26,8 @@ LINES = {
     "cancel.task": "Cancel order {{ order_id }}, which has not shipped.",
     "cancel.read-back": "Cancel the whole order and refund {{ refundable }}",
     "cancel.done": (
-        "Done! Your order is cancelled, and {{ refundable }} is on its way back to your original "
-        "payment method."
+        "Done! Your order is cancelled, and anything that you paid for it is on its way back to "
+        "your original payment method."
     ),
 }
 

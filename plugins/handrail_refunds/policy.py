@@ -14,7 +14,7 @@ STORES_FAULT = ("damaged", "wrong-item")
 class Policy(BaseModel):
     window_days: int = Field(30, ge=0, examples=[30])
     ceiling: Decimal = Field(Decimal("250.00"), ge=0, examples=["250.00"])
-    transit_days: int = Field(10, ge=0, examples=[10])
+    transit_days: int = Field(5, ge=0, examples=[5])
 
     def days_held(self, state: str, shipped: int | None, delivered: int | None) -> int | None:
         """From the days since each. None if it has not arrived.

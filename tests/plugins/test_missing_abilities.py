@@ -44,7 +44,7 @@ async def test_staff_get_a_ready_task_and_nothing_is_said_to_be_done(chat, texts
     assert "refunded" not in chat.last.said and "Done" not in chat.last.said
 
 
-@pytest.mark.parametrize(("days", "action"), [(9, "wrap-up"), (10, "confirm")])
+@pytest.mark.parametrize(("days", "action"), [(4, "wrap-up"), (5, "confirm")])
 async def test_a_parcel_with_no_delivery_scan_arrives_in_the_end(monkeypatch, days, action):
     find = SandboxShop.find_order
 
