@@ -13,7 +13,7 @@ from starlette.routing import Mount, Route
 
 from handrail.desk.desk import open_desk
 from handrail.desk.stores import Store
-from handrail.http import admin, inbox, notice, photos, staff_tools, storefront, widget
+from handrail.http import admin, inbox, photos, staff_tools, storefront, widget
 from handrail.http.access import account, joining, sign_in
 from handrail.http.templates import STATIC_FOLDER, VersionedFiles, page
 
@@ -34,7 +34,6 @@ def create_app(data: Path, stores: Sequence[Store], *, demo: bool = False) -> St
             Route("/", home),
             *widget.routes,
             *photos.routes,
-            *notice.routes,
             *sign_in.routes,
             *joining.routes,
             *account.routes,

@@ -3,7 +3,7 @@
 from starlette.responses import RedirectResponse
 from starlette.routing import BaseRoute, Route
 
-from handrail.http.admin import audit, deliveries, privacy, staff
+from handrail.http.admin import audit, deliveries, notice, privacy, staff
 
 routes: list[BaseRoute] = [
     Route("/admin", lambda request: RedirectResponse("/admin/staff", 303)),
@@ -11,4 +11,5 @@ routes: list[BaseRoute] = [
     *audit.routes,
     *privacy.routes,
     *deliveries.routes,
+    *notice.routes,
 ]

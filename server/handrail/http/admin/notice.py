@@ -30,7 +30,7 @@ async def notices(request: Request, login: SignedIn) -> Response:
             return RedirectResponse("/admin/notice?saved", 303)
     return page(
         request,
-        "widget/notice.html",
+        "admin/notice.html",
         400 if problem else 200,
         login=login,
         stores=desk.stores.values(),
