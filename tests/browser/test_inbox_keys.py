@@ -76,7 +76,7 @@ def test_a_chat_is_worked_by_shortcuts_and_a_saved_reply(server, new_page):
 def test_a_hidden_tab_alerts_once_for_each_cause_until_its_login_is_revoked(server, new_page):
     page = new_page()
     page.add_init_script(WATCH_ALERTS)
-    visit(page, server, "/inbox")
+    visit(page, server, "/inbox?view=mine")
     page.get_by_role("button", name="Alerts").click()
     page.get_by_label("Show a notification").check()
     page.evaluate(HIDE)
@@ -98,3 +98,4 @@ def test_a_hidden_tab_alerts_once_for_each_cause_until_its_login_is_revoked(serv
 
     server.run(set_password(server.desk.db, ROBIN, PASSWORD))
     expect(page.get_by_role("heading", name="Sign in to the inbox")).to_be_visible()
+    assert page.url == f"{server.url}/inbox/sign-in?next=%2Finbox%3Fview%3Dmine"

@@ -53,6 +53,14 @@ def test_signing_in_leads_to_the_page_that_was_asked_for(server, client):
     assert missing.status_code == 404 and "no conversation at this address" in missing.text
 
 
+@pytest.mark.parametrize(
+    "bookmark", ["/inbox?view=mine&page=2", "/inbox?q=caf%C3%A9+%26+%231", "/admin/audit?q=a"]
+)
+def test_signing_in_keeps_the_query_of_a_bookmark(client, bookmark):
+    form = client.get(bookmark).headers["location"]
+    assert client.sign_in(path=form).headers["location"] == bookmark
+
+
 def test_behind_tls_the_cookie_is_secure(server, client):
     csrf = csrf_in(client.get("/inbox/sign-in").text)
     response = client.post(

@@ -16,9 +16,10 @@ from handrail.http.templates import page
 
 
 def ask_to_sign_in(request: Request) -> Response:
+    wanted = str(request.url.replace(scheme="", netloc=""))
     # Signing in ends in a GET, which a form's address may not answer.
-    returns = request.method == "GET" and request.url.path != "/inbox"
-    query = f"?{urlencode({'next': request.url.path})}" if returns else ""
+    returns = request.method == "GET" and wanted != "/inbox"
+    query = f"?{urlencode({'next': wanted})}" if returns else ""
     return RedirectResponse(f"/inbox/sign-in{query}", 303)
 
 
@@ -62,7 +63,7 @@ async def _form(
 
 def _destination(request: Request) -> str:
     wanted = request.query_params.get("next", "")
-    return wanted if re.fullmatch(r"/(inbox|admin)(/[\w-]+)*", wanted) else "/inbox"
+    return wanted if re.fullmatch(r"/(inbox|admin)(/[\w-]+)*(\?[!-~]*)?", wanted) else "/inbox"
 
 
 routes = [

@@ -27,7 +27,7 @@ inbox.addEventListener("htmx:ws:close", ({ detail: { code } }) => {
   stopExpecting();
   inbox.dataset.live = "no";
   if (code === SIGNED_OUT) {
-    location.replace(`/inbox/sign-in?${new URLSearchParams({ next: location.pathname })}`);
+    location.replace(`/inbox/sign-in?${new URLSearchParams({ next: location.pathname + location.search })}`);
   } else if (code === ACCESS_CHANGED) {
     location.reload();
   } else if (connection.config.reconnectCodes.includes(code)) {
