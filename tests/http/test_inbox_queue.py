@@ -90,6 +90,11 @@ def test_search_finds_by_word_email_order_note_and_tag(robin, ana, query):
     assert listed(robin, q=f"{query} zebra") == []
 
 
+def test_search_finds_by_the_visitors_name_and_the_whole_id(robin, ana):
+    assert ana.id in listed(robin, q=f"Visitor {ana.id[:4].upper()}")
+    assert listed(robin, q=ana.id) == [ana.id]
+
+
 @pytest.mark.parametrize(
     "query",
     [

@@ -64,7 +64,8 @@ def _worth_finding(event: e.Event) -> Iterator[str]:
     """Not the agent's lines or buttons, which every conversation shares."""
     match event:
         case e.Opened():
-            yield f"Visitor {event.conversation[:4]}"
+            # The inbox shows the id's start; webhooks and the audit trail give it whole.
+            yield f"Visitor {event.conversation}"
         case e.CustomerSaid(press=None) | e.StaffSaid() | Noted():
             yield event.text
         case e.ValueSet():
