@@ -165,6 +165,8 @@ def test_on_a_phone_one_pane_shows_and_scrolling_follows_only_at_the_end(server,
     page.wait_for_url(server.url + customer.path)
     wait_until_live(page)
     expect(page.get_by_role("navigation")).to_be_hidden()
+    summary, more = (page.locator(each).bounding_box() for each in ("#show-summary", "#open-more"))
+    assert more["y"] < summary["y"] + summary["height"], "the menu has a row to itself"
     page.get_by_role("button", name="Claim").dblclick()
     expect(page.get_by_role("button", name="Send", exact=True)).to_be_in_viewport(ratio=1)
     expect(page.get_by_text("Robin claimed")).to_be_in_viewport()
