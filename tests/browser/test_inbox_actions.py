@@ -1,6 +1,7 @@
 """A day's actions in one conversation, and every page and sheet that they pass through."""
 
 import time
+from functools import partial
 
 from playwright.sync_api import expect
 
@@ -15,9 +16,11 @@ from support.inbox import (
     SLEEPING_BAG,
     Customer,
     module_server,
+    staffed_server,
     visit,
     wait_until_live,
 )
+from support.widget import add_photo, picture
 
 LIVE_AND_FRESH = """async () => {
   const describe = (node) => node.nodeType === Node.TEXT_NODE ? node.data.trim() : [
@@ -37,10 +40,22 @@ LIVE_AND_FRESH = """async () => {
 server = module_server
 
 
+def check_against_a_fresh_load(server, live, shows, where="#lines > :last-child"):
+    expect(live.locator(where)).to_contain_text(shows)
+    server.run(server.desk.workers.idle())
+    deadline = time.monotonic() + 10
+    while True:
+        shown, fresh = live.evaluate(LIVE_AND_FRESH)
+        if shown == fresh or time.monotonic() > deadline:
+            break
+    assert shown == fresh
+
+
 def test_after_every_action_the_live_page_equals_a_fresh_load(server, new_page):
     customer = Customer(server, BOOTS)
     # A search lists the conversation whichever view it is in.
     live = visit(new_page(), server, f"{customer.path}?q=boots")
+    check = partial(check_against_a_fresh_load, server, live)
 
     def click(*names):
         for name in names:
@@ -54,16 +69,6 @@ def test_after_every_action_the_live_page_equals_a_fresh_load(server, new_page):
         live.keyboard.press(key)
         live.keyboard.insert_text(text)
         live.keyboard.press("Enter")
-
-    def check(shows, where="#lines > :last-child"):
-        expect(live.locator(where)).to_contain_text(shows)
-        server.run(server.desk.workers.idle())
-        deadline = time.monotonic() + 10
-        while True:
-            shown, fresh = live.evaluate(LIVE_AND_FRESH)
-            if shown == fresh or time.monotonic() > deadline:
-                break
-        assert shown == fresh
 
     customer.say("1234567890 ana@example.com")
     check("Shall I go ahead?")
@@ -94,6 +99,36 @@ def test_after_every_action_the_live_page_equals_a_fresh_load(server, new_page):
     ]:
         action(*arguments)
         check(*shows)
+
+
+def test_the_live_page_equals_a_fresh_load_after_approvals_photos_and_a_tool(tmp_path, new_page):
+    # A desk of its own, because this order can be refunded only once.
+    with staffed_server(tmp_path) as server:
+        customer = Customer(server, SLEEPING_BAG, "7770003333 lee@example.com")
+        live = visit(new_page(), server, f"{customer.path}?q=sleeping")
+        check = partial(check_against_a_fresh_load, server, live)
+        button, store = partial(live.get_by_role, "button"), server.desk.stores["outdoor"]
+
+        customer.press("Yes, go ahead")
+        check("Refund $310.00", "#approvals")
+        button(name="Approve").click()
+        check("I've refunded $310.00", "#lines")
+        button(name="Take over").click()
+        check("Robin took over")
+
+        server.run(server.desk.photos.from_customer(store, customer.id, picture(), "1"))
+        check("Customer", ".by-customer:has(img)")
+        add_photo(live, picture(), button(name="Send a photo"))
+        check("Robin", ".by-staff:has(img)")
+
+        for name in ("Tools", "Goodwill credit"):
+            button(name=name).click()
+        live.get_by_role("dialog").get_by_label("(USD)").fill("5")
+        for name in ("Continue", "Confirm", "Back to the chat"):
+            button(name=name).click()
+        check("Robin asked for it", "#approvals")
+        button(name="Approve").click()
+        check("$5.00")
 
 
 def test_no_page_or_sheet_breaks_an_accessibility_rule(server, new_page):
