@@ -12,6 +12,7 @@ from handrail import (
     Addresses,
     Cancellations,
     Card,
+    OrderHistory,
     Orders,
     Provider,
     Service,
@@ -39,12 +40,14 @@ class Settings(BaseModel):
 def build(setup: Setup[Settings]) -> Service:
     orders, carrier = setup.back_end(Orders), setup.find_back_end(Shipping)
     canceller, addresses = setup.find_back_end(Cancellations), setup.find_back_end(Addresses)
+    history = setup.find_back_end(OrderHistory)
     order_id = Slot(
         "order_id",
         "order number",
         pattern=setup.settings.order_pattern.pattern,
         hint=setup.settings.order_hint,
         why="The order number lets me find the right order.",
+        listed_by=look_up.LIST_ORDERS if history else None,
     )
     return Service(
         intents=[
@@ -63,6 +66,7 @@ def build(setup: Setup[Settings]) -> Service:
         ],
         tools=[
             look_up.tool(orders, setup.today, setup.cards["order"]),
+            *([look_up.list_tool(history)] if history else []),
             *([shipping.tool(orders, carrier)] if carrier else []),
             *([cancelling.tool(orders, canceller)] if canceller else []),
             *([address.tool(orders, addresses, setup.locale)] if addresses else []),

@@ -3,7 +3,18 @@
 from collections.abc import Callable
 from datetime import date
 
-from handrail import Call, Card, Order, Orders, Result, Slot, Tool
+from handrail import (
+    BackEndError,
+    Call,
+    Card,
+    Order,
+    OrderHistory,
+    Orders,
+    Record,
+    Result,
+    Slot,
+    Tool,
+)
 from handrail_orders.items import item_records
 
 EMAIL = Slot(
@@ -14,12 +25,14 @@ EMAIL = Slot(
     hint="looks like name@example.com",
     why="Your email address tells me which customer you are.",
 )
+LIST_ORDERS = "list-orders"
 AMOUNT = Slot("amount", "amount", system=True)
 REFUNDABLE = Slot("refundable", "amount left to refund", system=True)
 LINES = {
     "ask.order_id": "What's the order number?",
     "ask.email": "Which email address do you use with us?",
     "order.not-found": "Sorry, that order number and email address don't match an order of ours.",
+    "order.not-theirs": "Sorry, I can't find that order under {{ email }}.",
     "order.cancelled": "That order has been cancelled.",
 }
 ORDER_FACTS = (
@@ -40,6 +53,8 @@ def tool(orders: Orders, today: Callable[[], date], order_card: Callable[[Order]
 
     async def look_up(call: Call) -> Result:
         order = await orders.find_order(call["order_id"], call["email"])
+        if order is None and call.verified_email:
+            return Result(ok=False, say="order.not-theirs", mend=["order_id"])
         if order is None:
             # Saying which was wrong would tell a stranger that the other is right.
             return Result(ok=False, say="order.not-found", mend=["order_id", "email"])
@@ -66,5 +81,33 @@ def tool(orders: Orders, today: Callable[[], date], order_card: Callable[[Order]
         run=look_up,
         needs=["order_id", "email"],
         gives=["items", "units", "amount", "refundable", "returned", *ORDER_FACTS],
+        identity="claimed",
+        timeout=30,
+    )
+
+
+def list_tool(history: OrderHistory) -> Tool:
+    async def list_orders(call: Call) -> Result:
+        try:
+            orders = await history.recent_orders(call["email"])
+        except BackEndError as error:
+            return Result(note=str(error))  # They can still type the number.
+        found = [
+            Record(
+                ", ".join(item.name for item in order.items),
+                values={"order_id": order.number},
+                facts={"placed_on": order.placed_on},
+            )
+            for order in orders
+        ]
+        return Result(records={"orders": found})
+
+    return Tool(
+        LIST_ORDERS,
+        "List the recent orders of an email address.",
+        run=list_orders,
+        needs=["email"],
+        gives=["orders", "order_id", "placed_on"],
+        identity="verified",
         timeout=30,
     )

@@ -5,7 +5,7 @@ import pytest
 
 from handrail.desk.customer_view import Offers, shown, standing, transcript_text
 from handrail.dialogue import events as e
-from handrail.dialogue.desk_events import approvals, triage, visitors, waiting
+from handrail.dialogue.desk_events import approvals, identity, triage, visitors, waiting
 from handrail.dialogue.desk_events.erasure import Erased
 from handrail.dialogue.fold import fold
 from handrail.service.cards import Card
@@ -65,6 +65,8 @@ HIDDEN = [
     triage.Snoozed,
     triage.Woke,
     triage.Blocked,
+    identity.Verified,
+    identity.Lapsed,
     visitors.ContextSet,
     waiting.Mailed,
 ]

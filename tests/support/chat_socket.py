@@ -59,13 +59,13 @@ class Customer:
 def arrivals(server):
     """Gives a function that connects a customer. `address` is theirs as a proxy would report it."""
 
-    def arrive(token=None, seen=0, store="outdoor", visitor=None, address=None):
+    def arrive(token=None, seen=0, store="outdoor", visitor=None, address=None, user=""):
         url = server.socket_url(f"/chat/{store}/socket")
         headers = {"X-Forwarded-For": address} if address else {}
         socket = connect(url, origin=server.url, proxy=None, additional_headers=headers)
         token, visitor = token or secrets.token_hex(24), visitor or secrets.token_hex(24)
         customer = Customer(sockets.enter_context(socket), store, token, visitor)
-        hello = {"kind": "hello", "token": token, "visitor": visitor, "seen": seen}
+        hello = {"kind": "hello", "token": token, "visitor": visitor, "seen": seen, "user": user}
         customer.socket.send(json.dumps(hello))
         customer.read_until(lambda: customer.updates)
         return customer

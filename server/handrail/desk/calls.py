@@ -5,6 +5,7 @@ import time
 from datetime import datetime
 from functools import partial
 
+from handrail.desk.identity.identities import Identities
 from handrail.desk.journal import Decision, Journal
 from handrail.desk.stores import Store
 from handrail.dialogue.by_staff.wording import telling
@@ -18,7 +19,10 @@ CLAIM_RETRY = 0.05
 
 
 class Calls:
-    def __init__(self, db: Database, journal: Journal, claim_wait: float) -> None:
+    def __init__(
+        self, db: Database, journal: Journal, identities: Identities, claim_wait: float
+    ) -> None:
+        self._identities = identities
         self._db, self._journal, self._claim_wait = db, journal, claim_wait
 
     async def carry_out(
@@ -28,15 +32,14 @@ class Calls:
         if obstacle := await self._claim(store, conversation, call.started):
             await record(refuse_call(call.started, obstacle))
             return
-        await record(
-            await run_call(
-                store.service,
-                conversation,
-                call,
-                interrupted_since=interrupted_since,
-                on_late=partial(record, late=True),
-            )
+        run = partial(
+            run_call,
+            conversation=conversation,
+            call=call,
+            interrupted_since=interrupted_since,
+            on_late=partial(record, late=True),
         )
+        await record(await self._identities.run(store, conversation, call, run))
 
     async def _claim(self, store: Store, conversation: str, started: CallStarted) -> str | None:
         """Why the call must not run, if it cannot have its claim."""

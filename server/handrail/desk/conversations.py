@@ -1,19 +1,21 @@
 """Customers' messages in, and each conversation's log out."""
 
 import hashlib
-from collections.abc import AsyncGenerator, Mapping
+from collections.abc import AsyncGenerator, Callable, Mapping
 
 from handrail.desk.journal import Decision, Journal
 from handrail.desk.masking import masked
 from handrail.desk.refusals import Refused
 from handrail.desk.stores import Store
 from handrail.dialogue.agent import opening
-from handrail.dialogue.events import CustomerSaid, Press
+from handrail.dialogue.desk_events.identity import Lapsed, Verified
+from handrail.dialogue.events import CustomerSaid, Event, Press
 from handrail.dialogue.view import View
 from handrail.running.intake import fit_for_the_log
 from handrail.storage import log
 from handrail.storage.database import Database
 from handrail.storage.log import Entry
+from handrail.storage.tables import now
 
 MESSAGE_LIMIT = 2000
 CLIENT_ID_LIMIT = 100
@@ -59,8 +61,12 @@ class Conversations:
         seen: int,
         press: Press | None = None,
         filled: Mapping[str, str] | None = None,
+        ahead: Callable[[View], list[Event]] = lambda view: [],
     ) -> None:
-        """Returns once the message is committed. The agent answers in the background."""
+        """Returns once the message is committed, after the events that `ahead` gives.
+
+        The agent answers in the background.
+        """
         if store_id not in self._stores:
             raise Refused("There is no such store.")
         service = self._stores[store_id].service
@@ -75,7 +81,11 @@ class Conversations:
             # Nobody has seen, or said yes to, a read-back that does not exist yet.
             shown = min(max(seen, 0), view.seq + len(first))
             message = fit_for_the_log(service, view, said.model_copy(update={"seen": shown}))
-            return Decision([*first, message])
+            news = ahead(view)
+            renewed = any(isinstance(event, Verified) for event in news)
+            if view.verified and view.verified.until <= now() and not renewed:
+                news.append(Lapsed())
+            return Decision([*first, *news, message])
 
         await self._journal.append(conversation, decide, store=store_id, once=said)
 

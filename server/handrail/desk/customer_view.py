@@ -97,7 +97,15 @@ def _allowed(seq: int, event: e.Event) -> Shown | None:
         case e.Asked(action="confirm"):
             return Shown(seq, "read-back", event.text, event.cards, event.choices)
         case e.Asked() if event.fields:
-            return Shown(seq, "agent", event.text, fields=event.fields, submit=event.submit)
+            return Shown(
+                seq,
+                "agent",
+                event.text,
+                (),
+                event.choices,
+                fields=event.fields,
+                submit=event.submit,
+            )
         case e.Asked():
             return Shown(seq, "agent", event.text, event.cards, event.choices)
         case EmailAsked() | EmailLeft():

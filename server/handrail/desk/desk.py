@@ -11,6 +11,7 @@ from handrail.desk.audit import Audit
 from handrail.desk.calls import Calls
 from handrail.desk.conversations import Conversations
 from handrail.desk.handoffs import Handoffs
+from handrail.desk.identity.identities import Identities
 from handrail.desk.journal import Journal
 from handrail.desk.outbox import Outbox
 from handrail.desk.parts import Core, Part
@@ -47,9 +48,12 @@ class Timing:
 
 
 class Desk:
-    def __init__(self, core: Core, workers: Workers, sweeper: Sweeper) -> None:
+    def __init__(
+        self, core: Core, identities: Identities, workers: Workers, sweeper: Sweeper
+    ) -> None:
         self.stores, self.db, self.journal = core.stores, core.db, core.journal
         self.conversations, self.workers, self.sweeper = core.conversations, workers, sweeper
+        self.identities = identities
         self.handoffs = Handoffs(core.db, core.journal, core.stores)
         self.presence = Presence(core)
         self.triage = Triage(core, self.presence)
@@ -77,11 +81,12 @@ async def open_desk(
     holder = leases.Holder.new(timing.lease)
     async with open_database(data) as db:
         journal = Journal(db, holder)
-        workers = Workers(journal, Calls(db, journal, timing.claim_wait), hosted)
+        core = Core(data, hosted, db, journal, Conversations(db, journal, hosted))
+        identities = Identities(core)
+        workers = Workers(journal, Calls(db, journal, identities, timing.claim_wait), hosted)
         journal.on_work_owed = workers.wake
         sweeper = Sweeper(db, workers, holder, hosted)
-        core = Core(data, hosted, db, journal, Conversations(db, journal, hosted))
-        desk = Desk(core, workers, sweeper)
+        desk = Desk(core, identities, workers, sweeper)
         await sweeper.sweep(all_turns=True)
         chores = [sweeper.run(), *(_keep_ticking(part, timing.tick) for part in desk.parts)]
         running = [asyncio.create_task(chore) for chore in chores]

@@ -55,7 +55,9 @@ RULES: dict[str, Rule] = {
         amounts="values",
     ),
     "CallFinished": Rule(
-        keep="key tool receipt say mend at_stake", blank="records facts note card", amounts="values"
+        keep="key tool receipt say mend at_stake unverified",
+        blank="records facts note card",
+        amounts="values",
     ),
     "Receipt": Rule(keep="id started milliseconds status"),
     "Sum": Rule(keep="amount currency"),
@@ -82,6 +84,8 @@ RULES: dict[str, Rule] = {
     "PhotoSent": Rule(keep="photo width height client_id staff name"),
     "Rated": Rule(keep="score", blank="comment"),
     "ContextSet": Rule(blank="values"),
+    "Verified": Rule(keep="how until", blank="email"),
+    "Lapsed": Rule(),
     "EmailAsked": Rule(keep="why", blank="text label submit"),
     "EmailLeft": Rule(blank="email text"),
     "Mailed": Rule(keep="through"),

@@ -8,6 +8,7 @@ from sqlmodel import Session
 
 from handrail.dialogue import events as e
 from handrail.dialogue.desk_events.erasure import Erased
+from handrail.dialogue.desk_events.identity import Verified
 from handrail.dialogue.desk_events.triage import Noted
 from handrail.dialogue.desk_events.visitors import ContextSet, PhotoSent
 from handrail.dialogue.desk_events.waiting import EmailLeft
@@ -64,7 +65,11 @@ def _own_addresses(events: Sequence[e.Event]) -> set[str]:
     given: dict[str, object] = {}
     for event in events:
         match event:
-            case e.ValueSet(slot="email", value=email) | EmailLeft(email=email):
+            case (
+                e.ValueSet(slot="email", value=email)
+                | EmailLeft(email=email)
+                | Verified(email=email)
+            ):
                 given[event.kind] = email
             case ContextSet():
                 given[event.kind] = event.values

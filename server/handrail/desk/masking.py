@@ -10,7 +10,7 @@ from handrail.desk.stores import Store
 from handrail.dialogue import events as e
 from handrail.dialogue import patterns
 from handrail.dialogue.desk_events.triage import Noted, Tagged
-from handrail.dialogue.desk_events.visitors import ContextSet, Rated
+from handrail.dialogue.desk_events.visitors import Rated
 from handrail.running import vault
 
 SHORTEST, LONGEST = 13, 19
@@ -54,8 +54,6 @@ def masked(event: e.Event, store: Store | None) -> e.Event:
             changes = {"comment": mask(event.comment)}
         case Tagged():
             changes = {"tags": tuple(map(mask, event.tags))}
-        case ContextSet():
-            changes = {"values": {mask(name): mask(value) for name, value in event.values.items()}}
         case _:
             return event
     return event.model_copy(update=changes)

@@ -1,23 +1,30 @@
 """A conversation held in memory, on a fresh copy of the sandbox. Nothing is stored or sent."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, TypeVar
 
+from handrail.desk.identity.code_calls import RehearsedCodes, with_code_tools
 from handrail.desk.stores import Store, load_store
+from handrail.desk.visitors import context_news
 from handrail.dialogue import events as e
+from handrail.dialogue import verifying
 from handrail.dialogue.agent import opening
+from handrail.dialogue.desk_events.identity import Verified
 from handrail.dialogue.fold import apply
 from handrail.dialogue.questions import Reader
 from handrail.dialogue.readings import Reading
 from handrail.dialogue.view import View
 from handrail.running.calls import run_call
+from handrail.running.identity import Page
 from handrail.running.intake import fit_for_the_log
 from handrail.running.turns import take_turn
 from handrail.service.slots import base_name
 
 Kind = TypeVar("Kind")
+FOR_EVER = datetime.max.replace(tzinfo=UTC)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -45,7 +52,18 @@ class Rehearsal:
         self.log: list[e.Event] = []
         self.view = View()
         self._since = 0
+        self._page, self._codes = Page(), RehearsedCodes(store)
         self._append(opening(store.service, "rehearsal"))
+
+    def sign_in(self, email: str, token: str = "rehearsal") -> None:
+        """Go on as a customer whom the shop has vouched for."""
+        self._page = replace(self._page, token=token)
+        self._append([Verified(email=email.lower(), how="token", until=FOR_EVER)])
+
+    def set_context(self, **values: str) -> None:
+        """As the shop's page would."""
+        self._page = replace(self._page, context=values)
+        self._append(context_news(self.store, values, self.view))
 
     async def send(self, *texts: str) -> Exchange:
         """Say something, or several things at once, and run every tool that follows."""
@@ -64,8 +82,11 @@ class Rehearsal:
             self._append([said or event])
         while view.needs_turn:
             self._append(await take_turn(store.service, store.reader, view, store.today()))
-            if view.open_call:
-                self._append([await run_call(store.service, view.conversation, view.open_call)])
+            if call := view.open_call:
+                service = store.service
+                if call.started.step == verifying.STEP:
+                    service = with_code_tools(service, self._codes)
+                self._append([await run_call(service, view.conversation, call, page=self._page)])
         return self.last
 
     @property

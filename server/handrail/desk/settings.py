@@ -15,6 +15,7 @@ from pydantic_core import ErrorDetails
 from handrail.desk.config.alerts import AlertSettings
 from handrail.desk.config.email import EmailSettings
 from handrail.desk.config.hours import HoursSettings
+from handrail.desk.config.identity import IdentitySettings
 from handrail.desk.config.inbox import InboxSettings
 from handrail.desk.config.privacy import PrivacySettings
 from handrail.desk.config.staff import StaffSettings
@@ -67,6 +68,7 @@ class StoreSettings(BaseModel):
     gates: Gates = Gates()
     lines: dict[str, str] = {}
     widget: WidgetSettings = WidgetSettings()
+    identity: IdentitySettings = IdentitySettings()
     hours: HoursSettings = HoursSettings()
     email: EmailSettings = EmailSettings()
     alerts: AlertSettings = AlertSettings()

@@ -1,5 +1,6 @@
 """Builds what a store.toml names, and goes on past a problem so as to report them all."""
 
+import secrets
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -9,6 +10,8 @@ from typing import Any
 
 from handrail.desk.config.alerts import DestinationSettings, EmailAlertSettings
 from handrail.desk.destinations import Destination, build_mail_server, is_made_up
+from handrail.desk.identity.levels import page_facts, raised
+from handrail.desk.identity.tokens import SHORTEST_SECRET
 from handrail.desk.plugins import Plugin, load_plugin
 from handrail.desk.settings import parse_table, read_settings
 from handrail.dialogue.questions import Reader, ReaderError
@@ -42,17 +45,18 @@ class StoreBuilder:
     def build_service(self) -> CheckedService | None:
         """Build the back ends, then the services on them. None if there is a problem."""
         plugins = self._start_back_ends()
-        services = self._start_services(plugins)
+        services, identity = self._start_services(plugins), self.settings.identity
         if not self._incomplete:
             with self._noting_problems("plugins"):
-                return combine(
-                    services,
+                service = combine(
+                    {**services, "[identity]": page_facts(identity)},
                     store=self.settings.name,
                     locale=self.settings.locale,
                     gates=self.settings.gates,
                     overrides=self.settings.lines,
                     overrides_place=self._place("lines"),
                 )
+                return raised(service, identity, self._place("identity.levels"), self.problems)
         return None
 
     def build_reader(self) -> Reader | None:
@@ -72,6 +76,17 @@ class StoreBuilder:
         with self._noting_unusable("email"):
             return build_mail_server(self.settings, self.file.parent)
         return None
+
+    def read_token_secret(self) -> str:
+        """Empty if the store takes no tokens. A made-up shop signs its own, on its storefront."""
+        if not (variable := self.settings.identity.secret_env):
+            return secrets.token_hex(32) if is_made_up(self.back_ends) else ""
+        with self._noting_unusable("identity", "no token can be checked"):
+            secret = read_secret(variable, "secret_env", "the secret that signs the shop's tokens")
+            if len(secret) < SHORTEST_SECRET:
+                raise SetupError(f"Put {SHORTEST_SECRET} or more random characters in {variable}.")
+            return secret
+        return ""
 
     def build_destinations(self) -> dict[str, Destination]:
         destinations = {}
@@ -186,7 +201,9 @@ class StoreBuilder:
         return f"{self.file}: {key}"
 
     @contextmanager
-    def _noting_unusable(self, key: str) -> Iterator[str]:
+    def _noting_unusable(
+        self, key: str, what: str = "nothing can be sent this way"
+    ) -> Iterator[str]:
         """A rehearsal sends nothing, so there a missing secret is only worth a warning."""
         with self._noting_problems(key) as place:
             try:
@@ -194,7 +211,7 @@ class StoreBuilder:
             except SetupError as error:
                 harmless = isinstance(error, MissingSecret) and self.data is None
                 noted = self.warnings if harmless else self.problems
-                noted.append(Problem(place, "nothing can be sent this way", str(error)))
+                noted.append(Problem(place, what, str(error)))
 
     @contextmanager
     def _noting_problems(self, key: str) -> Iterator[str]:

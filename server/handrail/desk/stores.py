@@ -32,6 +32,7 @@ class Store:
     mail_server: MailServer | None = None
     destinations: Mapping[str, Destination] = field(default_factory=dict)
     warnings: Sequence[Problem] = ()
+    token_secret: str = field(default="", repr=False)
 
     @property
     def can_mail(self) -> bool:
@@ -77,6 +78,7 @@ def load_store(name: str | Path, data: Path | None, reader: Reader | None = None
     service = builder.build_service()
     reader = reader or builder.build_reader()
     mail_server, destinations = builder.build_mail_server(), builder.build_destinations()
+    token_secret = builder.read_token_secret()
     if builder.problems or service is None or reader is None:
         raise DefinitionError(builder.problems)
     return Store(
@@ -89,6 +91,7 @@ def load_store(name: str | Path, data: Path | None, reader: Reader | None = None
         mail_server,
         destinations,
         builder.warnings,
+        token_secret,
     )
 
 

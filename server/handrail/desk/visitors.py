@@ -1,7 +1,5 @@
 """What the desk knows of a customer's browser, and what it takes from one besides words."""
 
-import hashlib
-import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -11,7 +9,9 @@ from sqlmodel import Session, col, or_, select
 from handrail.desk import customer_view
 from handrail.desk.config.widget import NOTICE_LIMIT
 from handrail.desk.conversations import check_message
+from handrail.desk.identity.tokens import SignedIn
 from handrail.desk.journal import Decision
+from handrail.desk.masking import mask_cards
 from handrail.desk.parts import Core, Part
 from handrail.desk.rates import Rate
 from handrail.desk.refusals import NotSaved, Refused
@@ -19,6 +19,8 @@ from handrail.desk.state import State
 from handrail.desk.stores import Store
 from handrail.dialogue.desk_events.triage import Blocked
 from handrail.dialogue.desk_events.visitors import ContextSet, Rated
+from handrail.dialogue.events import Event
+from handrail.dialogue.view import View
 from handrail.storage.database import StorageError
 from handrail.storage.log import Entry
 from handrail.storage.visits import Notice, Visit
@@ -35,6 +37,7 @@ class Caller:
     conversation: str
     visitor: str
     address: str
+    signed_in: SignedIn | None = None
 
 
 class Visitors(Part):
@@ -82,23 +85,14 @@ class Visitors(Part):
 
         return await self.core.db.read(read)
 
-    async def set_context(self, caller: Caller, values: Mapping[str, str]) -> bool:
-        """Log what `check_context` has passed, if it is news. False if no chat is under way."""
-        digest = hashlib.sha256(json.dumps(values, sort_keys=True).encode()).hexdigest()
-        visit = await self.core.db.read(lambda session: session.get(Visit, caller.conversation))
+    async def set_context(self, caller: Caller, values: Mapping[str, str]) -> None:
+        """Log what `check_context` has passed, if it is news and a chat is under way."""
         view = await self.core.conversations.view(caller.conversation)
-        if not (visit and view.seq) or view.status == "resolved":
-            return False
-        if visit.context_hash == digest:
-            return True
-        await self.admit(caller)
-        noting = update(Visit).filter_by(conversation=visit.conversation)
-        decision = Decision(
-            [ContextSet(values=dict(values))],
-            lambda session: session.exec(noting.values(context_hash=digest)),
-        )
-        await self.core.journal.append(caller.conversation, lambda view: decision)
-        return True
+        if view.seq and view.status != "resolved" and context_news(caller.store, values, view):
+            await self.admit(caller)
+            await self.core.journal.append(
+                caller.conversation, lambda view: Decision(context_news(caller.store, values, view))
+            )
 
     async def rate(self, conversation: str, score: int, comment: str = "") -> None:
         entries = await self.core.conversations.entries(conversation)
@@ -142,6 +136,13 @@ def check_context(values: Mapping[str, str]) -> dict[str, str]:
         for name, value in values.items()
         if name.strip() and value.strip()
     }
+
+
+def context_news(store: Store, values: Mapping[str, str], view: View) -> list[Event]:
+    """Only the public keys are ever logged, and only when they change."""
+    public = store.settings.identity.public_context
+    shown = {key: mask_cards(value, store) for key, value in values.items() if key in public}
+    return [] if shown == dict(view.context) else [ContextSet(values=shown)]
 
 
 def _visits(session: Session, caller: Caller) -> Sequence[Visit]:

@@ -1,7 +1,7 @@
 """The agent's turn, from the top."""
 
 from handrail.dialogue import events as e
-from handrail.dialogue import topics
+from handrail.dialogue import topics, verifying
 from handrail.dialogue.calling import settle, start_consented
 from handrail.dialogue.desk_events.approvals import Decided
 from handrail.dialogue.hearing import hear
@@ -24,7 +24,8 @@ def respond(turn: Turn) -> Reads[None]:
     """
     view = turn.view
     if view.finished:
-        settle(turn, *view.finished)
+        if not verifying.settled(turn, *view.finished):
+            settle(turn, *view.finished)
     elif view.handed_back:
         turn.say("handed-back")
     if view.consented and not turn.over:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from babel.lists import format_list
 
 from handrail.dialogue import events as e
-from handrail.dialogue import several, values
+from handrail.dialogue import picking, several, values
 from handrail.dialogue.forms import ask_form
 from handrail.dialogue.turn import Reads, Turn
 from handrail.service.slots import Slot
@@ -26,6 +26,8 @@ def collect(turn: Turn, needs: Sequence[Need]) -> Reads[bool]:
         return False
     missing = [_next_to_ask(turn, need) for need in needs if not first_filled(turn, need)]
     askable = [slot for slot in missing if not slot.system]
+    if picking.fetch_list(turn, askable):
+        return False
     if askable:
         _ask(turn, [slot for slot in askable if not slot.form] or askable[:1])
     elif missing:
@@ -40,6 +42,7 @@ def gather(turn: Turn, needs: Sequence[Need]) -> Reads[None]:
     for name in slots_in(needs):
         if (given := turn.request.given.get(name)) is not None:
             values.set_value(turn, name, given, "typed")
+    picking.fill_email(turn, slots_in(needs))
     yield from values.read_slots(turn, slots_in(needs))
     for need in needs:
         for name in slots_in([need]):
@@ -66,6 +69,9 @@ def _fill_from_before(turn: Turn, slot: Slot) -> None:
         records = turn.records(slot.name)[1]
         if len(records) == 1:
             values.set_value(turn, slot.name, records[0].name, "tool")
+        return
+    if turn.view.verified and slot.listed_by:
+        picking.pick_the_obvious(turn, slot)
         return
     own = {message.seq for message in turn.request.messages}
     candidates = turn.view.candidates
@@ -97,6 +103,11 @@ def _ask(turn: Turn, slots: Sequence[Slot], named: Sequence[str] = ()) -> None:
     if slots[0].form:
         ask_form(turn, slots[0], {}, {})
         return
+    for slot in slots:
+        if own := picking.choices(turn, slot):
+            text = turn.line("pick", wanted=slot.label)
+            turn.emit(e.Asked(action="ask", text=text, choices=own, slots=(slot.name,)))
+            return
     choices = _choices(turn, slots[0], named) if len(slots) == 1 else ()
     own_line = f"ask.{slots[0].name}" if len(slots) == 1 else "ask"
     line = own_line if own_line in turn.service.lines else "ask-which" if choices else "ask"

@@ -88,7 +88,7 @@ Action = Literal[
     "repeat-check",
     "wrap-up",
 ]
-Source = Literal["typed", "button", "form", "checked", "tool"]
+Source = Literal["typed", "button", "form", "checked", "tool", "verified"]
 StepOutcome = Literal["done", "declined", "denied", "skipped"]
 
 
@@ -274,6 +274,8 @@ class CallFinished(Versioned):
     mend: tuple[str, ...] = ()
     at_stake: Sum | None = None
     """The money that an approval would answer for."""
+    unverified: bool = False
+    """It did not run, and would for a customer who had proved their address."""
 
 
 class Ended(Versioned):

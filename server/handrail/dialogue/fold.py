@@ -8,7 +8,9 @@ from handrail.dialogue import events as e
 from handrail.dialogue import fold_calls
 from handrail.dialogue.desk_events.approvals import Confirmed, Decided, Proposed
 from handrail.dialogue.desk_events.erasure import Erased
+from handrail.dialogue.desk_events.identity import Lapsed, Verified
 from handrail.dialogue.desk_events.triage import ClosedIdle, Released
+from handrail.dialogue.desk_events.visitors import ContextSet
 from handrail.dialogue.questions import Utterance
 from handrail.dialogue.view import Draft, Message, Pending, Queued, Request, View
 
@@ -83,6 +85,12 @@ def apply(view: View, event: e.Event) -> None:
             _changed_hands(view, event)
         case Released() | ClosedIdle():
             _changed_hands(view, event)
+        case Verified():
+            _verified(view, event)
+        case Lapsed():
+            view.verified = None
+        case ContextSet():
+            view.context = tuple(event.values.items())
         case Erased():
             vars(view).update(vars(View(view.conversation, view.seq, "resolved")))
 
@@ -101,9 +109,16 @@ def _customer_said(view: View, said: e.CustomerSaid) -> None:
         view.unread = (*view.unread, message)[-MESSAGES_KEPT:]
 
 
+def _verified(view: View, verified: Verified) -> None:
+    view.verified, view.code = verified, "used" if verified.how == "code" else view.code
+    view.candidates = view.without_other_addresses(view.candidates)
+
+
 def _heard(view: View, heard: e.Heard) -> None:
     view.latest, view.unread = view.unread, ()
-    view.candidates = (*view.candidates, *heard.candidates)[-CANDIDATES_KEPT:]
+    view.candidates = (*view.candidates, *view.without_other_addresses(heard.candidates))[
+        -CANDIDATES_KEPT:
+    ]
     if view.request:
         view.request.messages = (*view.request.messages, *view.latest)[-MESSAGES_KEPT:]
     else:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from handrail.dialogue import events as e
 from handrail.dialogue.desk_events.approvals import Confirmed, Decided, Proposed
 from handrail.dialogue.view import Approval, OpenCall, Proposal, View
+from handrail.service.identity import SEND_CODE
 
 APPROVALS_KEPT = 5
 
@@ -41,7 +42,10 @@ def call_started(view: View, started: e.CallStarted) -> None:
         if agreed == [(started.step, started.tool, started.values)]:
             call = OpenCall(started, True, dict(view.agreed_cards).get(started.step))
     view.end_turn()
-    view.open_call, view.consented = call, rest if call.consented else ()
+    view.open_call = replace(call, verified=view.verified)
+    view.consented = rest if call.consented else ()
+    if started.tool == SEND_CODE:
+        view.code = "out"
 
 
 def call_finished(view: View, finished: e.CallFinished) -> None:

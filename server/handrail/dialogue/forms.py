@@ -14,7 +14,13 @@ HIDDEN = "\u2022" * 6
 MOST_TRIES = 3
 
 
-def ask_form(turn: Turn, slot: Slot, filled: Mapping[str, str], errors: Mapping[str, str]) -> None:
+def ask_form(
+    turn: Turn,
+    slot: Slot,
+    filled: Mapping[str, str],
+    errors: Mapping[str, str],
+    choices: tuple[e.Choice, ...] = (),
+) -> None:
     fields = tuple(
         e.FormField(
             name=field.name,
@@ -30,7 +36,16 @@ def ask_form(turn: Turn, slot: Slot, filled: Mapping[str, str], errors: Mapping[
     own_line = f"ask.{slot.name}"
     text = turn.line(own_line if own_line in turn.service.lines else "ask-form", wanted=slot.label)
     submit = turn.line("button.submit")
-    turn.emit(e.Asked(action="ask", text=text, slots=(slot.name,), fields=fields, submit=submit))
+    turn.emit(
+        e.Asked(
+            action="ask",
+            text=text,
+            choices=choices,
+            slots=(slot.name,),
+            fields=fields,
+            submit=submit,
+        )
+    )
 
 
 def take_form(turn: Turn, slot: Slot, filled: Mapping[str, str]) -> None:

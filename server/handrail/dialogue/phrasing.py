@@ -35,7 +35,7 @@ _ORDINALS = [
 _AROUND_AN_ORDINAL = re.compile(
     r"\b(the|one|option|choice|item|button|number|please|pls|thanks|i|i'll|i'd|it's|its|it|is"
     r"|that|that's|mean|meant|want|like|take|pick|choose|go|with|just|oh|um|ok|okay|yes|yeah"
-    r"|sorry|on|in|list|of|those|them|these|you|listed|showed|think)\b(?!')"
+    r"|sorry|on|in|list|of|those|them|these|you|listed|showed|think|my|most|order)\b(?!')"
 )
 
 
@@ -81,8 +81,10 @@ def names(text: str, *phrases: str) -> bool:
 def position(text: str, count: int) -> int | None:
     """The index among `count` things that "the second one" points at, if that is all it says."""
     match _AROUND_AN_ORDINAL.sub(" ", " ".join(words(text))).split():
-        case ["last" | "latter" | "bottom"] if count:
+        case ["last" | "latter" | "bottom" | "latest" | "newest" | "recent"] if count:
             return count - 1
+        case ["oldest" | "earliest"] if count:
+            return 0
         case ["middle"] if count == 3:
             return 1
         case [word]:

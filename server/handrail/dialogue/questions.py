@@ -48,7 +48,7 @@ class Question:
 
 @dataclass(frozen=True)
 class Utterance:
-    speaker: Literal["customer", "agent", "staff"]
+    speaker: Literal["customer", "agent", "staff", "page"]
     text: str
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from handrail.dialogue.candidates import is_bare
 from handrail.dialogue.events import Candidate
+from handrail.dialogue.listing import listed
 from handrail.dialogue.questions import NONE, Question, QuestionKind
 from handrail.dialogue.turn import Turn
 from handrail.dialogue.view import Message
@@ -61,6 +62,10 @@ def slot_question(turn: Turn, slot: Slot) -> Question | None:
         return record_question(turn, slot, said, asked) if worth_asking else None
     fresh = fresh_candidates(turn, slot)
     current = turn.view.values.get(slot.name)
+    open_to_words = not current or (pending and pending.asked.action == "confirm")
+    if not fresh and messages and open_to_words and len(own := listed(turn, slot)) > 1:
+        named = [Option(value, record.name) for value, record in own.items()]
+        return _question("record", slot, named, [m.text for m in messages], asked)
     if all(current and candidate.value == current.value for candidate in fresh):
         return None
     options = {candidate.value: Option(candidate.value, candidate.typed) for candidate in fresh}

@@ -9,6 +9,7 @@ from handrail.dialogue.fold import apply
 from handrail.dialogue.questions import Question
 from handrail.dialogue.readings import Reading
 from handrail.dialogue.view import Request, View
+from handrail.service.identity import page_fact
 from handrail.service.lines import render
 from handrail.service.services import CheckedService
 from handrail.service.steps import HandoffReason
@@ -109,6 +110,7 @@ class Turn:
 
     def _facts(self) -> dict[str, Any]:
         facts: dict[str, Any] = dict(self.service.facts)
+        facts |= {page_fact(key): value for key, value in self.view.context}
         for result in self._results():
             facts |= result.facts
         for name, picked in self.view.values.items() if self.view.in_hand else ():

@@ -8,6 +8,7 @@ from handrail.dialogue.calling import ALLOWED, start
 from handrail.dialogue.read_backs import read_back
 from handrail.dialogue.turn import Reads, Turn
 from handrail.dialogue.values import label_of
+from handrail.dialogue.verifying import prove
 from handrail.service.cards import Card
 from handrail.service.slots import base_name
 from handrail.service.steps import Together, Use
@@ -23,7 +24,7 @@ def use(turn: Turn, step: Use, path: str, used: Sequence[str]) -> Reads[e.StepOu
         yield from gather(turn, needs)
         if not turn.request.doubts and not all(first_filled(turn, need) for need in needs):
             return turn.end_step(path, "skipped", (*used, *slots_in(needs)))
-    if not (yield from collect(turn, needs)):
+    if not ((yield from prove(turn, [tool], path)) and (yield from collect(turn, needs))):
         return None
     call = _call(turn, step, path, used)
     if not tool.changes:
@@ -42,6 +43,8 @@ def use_together(
     left = {branch: change for branch, change in changes.items() if not turn.outcome(branch)}
     if not left:
         return turn.outcome(next(reversed(changes)))
+    if not (yield from prove(turn, [turn.service.tools[c.tool] for c in left.values()], path)):
+        return None
     needs = [need for change in left.values() for need in _needs(turn, change)]
     if (yield from collect(turn, list(dict.fromkeys(needs)))):
         calls = [_call(turn, change, branch, used) for branch, change in left.items()]

@@ -54,6 +54,8 @@ def differs(turn: Turn, reading: Reading) -> bool:
 
 def worth_checking(turn: Turn, reading: Reading) -> bool:
     """A settled choice is not reopened on a hunch, but a newly typed value always matters."""
+    if reading.question == "record" and turn.service.slots[reading.slot].listed_by:
+        return False  # Buttons settle it better than a number that they never typed.
     return reading.question == "candidate" or reading.slot not in turn.view.values
 
 

@@ -6,8 +6,10 @@ from typing import Literal, Self
 
 from handrail.dialogue import events as e
 from handrail.dialogue.desk_events.approvals import Proposed
+from handrail.dialogue.desk_events.identity import Verified
 from handrail.dialogue.questions import Utterance
 from handrail.service.cards import Card
+from handrail.service.identity import EMAIL
 from handrail.service.menus import MenuRecord
 
 Status = Literal["agent", "waiting", "claimed", "resolved"]
@@ -41,6 +43,7 @@ class OpenCall:
     """That read-back."""
     approved: e.CallFinished | None = None
     """The verdict on these same values whose approval it used up."""
+    verified: Verified | None = None
 
 
 @dataclass(frozen=True)
@@ -122,6 +125,10 @@ class View:
     owner: e.Claimed | None = None
     flagged: bool = False
     transcript: tuple[Utterance, ...] = ()
+    verified: Verified | None = None
+    code: Literal["out", "used"] | None = None
+    """What has become of the last emailed code."""
+    context: tuple[tuple[str, str], ...] = ()
 
     unread: tuple[Message, ...] = ()
     latest: tuple[Message, ...] = ()
@@ -166,6 +173,11 @@ class View:
 
     def approval(self, key: str) -> Approval | None:
         return next((each for each in self.approvals if each.call.key == key), None)
+
+    def without_other_addresses(self, found: tuple[e.Candidate, ...]) -> tuple[e.Candidate, ...]:
+        """A verified customer cannot become someone else by typing."""
+        own = self.verified
+        return tuple(c for c in found if not own or c.slot != EMAIL or c.value == own.email)
 
     def end_turn(self) -> None:
         self.pending = self.finished = self.granted = self.confirmed = None

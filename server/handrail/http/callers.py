@@ -1,5 +1,6 @@
 """Works out which conversation a customer's socket or request may use."""
 
+from contextlib import suppress
 from ipaddress import IPv6Address, IPv6Network, ip_address
 
 from starlette.exceptions import HTTPException
@@ -7,6 +8,8 @@ from starlette.requests import HTTPConnection
 
 from handrail.desk.conversations import conversation_id
 from handrail.desk.desk import Desk
+from handrail.desk.identity.tokens import read_token
+from handrail.desk.refusals import Refused
 from handrail.desk.stores import Store
 from handrail.desk.visitors import Caller
 
@@ -22,24 +25,35 @@ def store_in_path(connection: HTTPConnection) -> Store:
     raise HTTPException(404)
 
 
-async def identify(connection: HTTPConnection, token: str, visitor: str) -> Caller | None:
-    """None if the token could be guessed, or is of a link that no longer works."""
+async def identify(
+    connection: HTTPConnection, token: str, visitor: str, user: str
+) -> Caller | None:
+    """None if the token could be guessed, or is of a link that no longer works.
+
+    `user` is the shop's token. One that will not do leaves the caller a guest.
+    """
     desk: Desk = connection.app.state.desk
     store = store_in_path(connection)
+    signed_in = None
     if token.startswith(MAILED):
         conversation = await desk.waiting.conversation_for(store.id, token.removeprefix(MAILED))
     else:
-        conversation = conversation_id(store.id, token) if len(token) >= TOKEN_LENGTH else None
+        with suppress(Refused):
+            signed_in = read_token(user, store.token_secret) if user else None
+        # Whose it is goes into the id, so the same browser leads anyone else to another chat.
+        scope = f"{store.id} {signed_in.email}" if signed_in else store.id
+        conversation = conversation_id(scope, token) if len(token) >= TOKEN_LENGTH else None
     if conversation is None:
         return None
     browser = conversation_id(store.id, visitor) if len(visitor) >= TOKEN_LENGTH else conversation
     host = connection.client.host if connection.client else ""
-    return Caller(store, conversation, browser, network_of(host))
+    return Caller(store, conversation, browser, network_of(host), signed_in)
 
 
 async def caller_in_headers(request: HTTPConnection) -> Caller:
     token = request.headers.get("authorization", "").removeprefix("Bearer ")
-    if caller := await identify(request, token, request.headers.get("x-visitor", "")):
+    visitor, user = (request.headers.get(name, "") for name in ("x-visitor", "x-user-token"))
+    if caller := await identify(request, token, visitor, user):
         return caller
     raise HTTPException(404)
 

@@ -13,6 +13,8 @@ class Hello(BaseModel):
     kind: Literal["hello"]
     token: str = Field(max_length=128)
     visitor: str = Field("", max_length=128)
+    user: str = ""
+    """The token that the shop signed for its customer."""
     seen: Seen
 
 
@@ -41,6 +43,13 @@ class Context(BaseModel):
     values: dict[str, str]
 
 
+class Identify(BaseModel):
+    """The shop's token again, or a fresher one for the same customer."""
+
+    kind: Literal["identify"]
+    user: str
+
+
 class Saw(BaseModel):
     """The chat was open and in view, with everything up to `seq` in it."""
 
@@ -52,7 +61,7 @@ class Signal(BaseModel):
     kind: Literal["typing", "ping"]
 
 
-Sent = Message | Email | Rating | Context | Saw | Signal
+Sent = Message | Email | Rating | Context | Identify | Saw | Signal
 
 
 class AfterHello(RootModel[Annotated[Sent, Field(discriminator="kind")]]):

@@ -4,12 +4,15 @@ The client says hello. Each frame after that is answered, in order, with `accept
 Meanwhile every step of the conversation arrives as an update, with HTML for htmx.
 """
 
+import time
 from contextlib import suppress
+from dataclasses import replace
 
 from starlette.status import WS_1008_POLICY_VIOLATION
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from handrail.desk.desk import Desk
+from handrail.desk.identity.tokens import read_token
 from handrail.desk.refusals import Refused
 from handrail.desk.visitors import Caller, check_context
 from handrail.http import chat_frames as frames
@@ -29,7 +32,7 @@ async def chat_socket(socket: WebSocket) -> None:
     await socket.accept()
     with suppress(WebSocketDisconnect):
         hello = await _next_good_frame(socket, frames.Hello)
-        caller = await identify(socket, hello.token, hello.visitor)
+        caller = await identify(socket, hello.token, hello.visitor, hello.user)
         if caller is None:
             await socket.send_json({"turned_away": NO_WAY_IN})
             await socket.close(WS_1008_POLICY_VIOLATION)
@@ -51,7 +54,6 @@ class _Intake:
     def __init__(self, socket: WebSocket, desk: Desk, caller: Caller, updates: Updates) -> None:
         self.socket, self.desk, self.caller, self.updates = socket, desk, caller, updates
         self.context: dict[str, str] | None = None
-        """Held until there is a chat under way to log it in."""
 
     async def run(self) -> None:
         while True:
@@ -79,15 +81,18 @@ class _Intake:
                     seen=min(frame.seen, self.updates.sent),
                     press=frame.press,
                     filled=frame.filled,
+                    ahead=desk.identities.with_message(self.caller, self.context),
                 )
-                await self.log_context()
             case frames.Email():
                 await desk.waiting.leave_email(store.id, conversation, frame.email)
             case frames.Rating():
                 await desk.visitors.rate(conversation, frame.score, frame.comment)
             case frames.Context():
                 self.context = check_context(frame.values)
-                await self.log_context()
+                with suppress(Refused):  # It goes in with the next message.
+                    await desk.visitors.set_context(self.caller, self.context)
+            case frames.Identify():
+                self.renew(frame.user)
             case frames.Saw() if self.updates.started:
                 await desk.waiting.saw(conversation, min(frame.seq, self.updates.sent))
             case frames.Signal(kind="typing") if self.updates.started:
@@ -95,9 +100,10 @@ class _Intake:
             case frames.Signal(kind="ping"):
                 await self.updates.look_again()
 
-    async def log_context(self) -> None:
-        # A refusal here must not pass for a refusal of the message that was just stored.
-        with suppress(Refused):
-            context = self.context
-            if context is not None and await self.desk.visitors.set_context(self.caller, context):
-                self.context = None
+    def renew(self, token: str) -> None:
+        new, old = read_token(token, self.caller.store.token_secret), self.caller.signed_in
+        if not old or new.email != old.email:
+            raise Refused("The token is not of this chat's customer. Reload the page.")
+        self.caller = replace(self.caller, signed_in=new)
+        if new.expires <= time.time():
+            raise Refused("The token has expired. Its exp is in seconds since 1970.")

@@ -9,6 +9,7 @@ import uuid
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from copy import deepcopy
+from dataclasses import replace
 from datetime import UTC, datetime
 from typing import TypeVar, cast
 
@@ -17,6 +18,7 @@ import anyio.to_thread
 from handrail.dialogue.desk_events.approvals import Acting, Sum
 from handrail.dialogue.events import CallFinished, CallStarted, CallStatus, Receipt
 from handrail.dialogue.view import OpenCall
+from handrail.running.identity import Page, proof_for, refusal_of
 from handrail.running.parsing import check_input, parse_result, reveal_secrets
 from handrail.service.money import Money
 from handrail.service.services import CheckedService
@@ -38,13 +40,14 @@ async def run_call(
     *,
     interrupted_since: datetime | None = None,
     on_late: LateReceipt | None = None,
+    page: Page | None = None,
 ) -> CallFinished:
     """Carry out a call that has been committed. Whatever the tool does, a receipt comes back.
 
     `interrupted_since` is when the call was committed, given if it may already have run.
     `on_late` gets the true receipt of a change that ends after its deadline.
     """
-    attempt = _Attempt(service, conversation, call)
+    attempt = _Attempt(service, conversation, call, page or Page())
     try:
         return await attempt.run(interrupted_since, on_late)
     except (Exception, asyncio.CancelledError) as error:
@@ -62,19 +65,21 @@ def _cause(error: BaseException) -> str:
     return str(error) if isinstance(error, BackEndError) else repr(error)
 
 
-def refuse_call(started: CallStarted, note: str) -> CallFinished:
+def refuse_call(started: CallStarted, note: str, status: CallStatus = "failed") -> CallFinished:
     """The receipt of a call that never began."""
-    receipt = _receipt("failed", datetime.now(UTC), 0)
+    receipt = _receipt(status, datetime.now(UTC), 0)
     return CallFinished(key=started.key, tool=started.tool, receipt=receipt, note=note)
 
 
 class _Attempt:
-    def __init__(self, service: CheckedService, conversation: str, call: OpenCall) -> None:
+    def __init__(
+        self, service: CheckedService, conversation: str, call: OpenCall, page: Page
+    ) -> None:
         self.service, self.open, self.started = service, call, call.started
         self.values = deepcopy(self.started.values)
         self.call = Call(self.values, self.started.key, conversation, _actor(self.started.staff))
         self.at, self.clock = datetime.now(UTC), time.perf_counter()
-        self.begun = False
+        self.page, self.begun = page, False
 
     async def run(
         self, interrupted_since: datetime | None, on_late: LateReceipt | None
@@ -86,6 +91,19 @@ class _Attempt:
         if changes and not self.open.consented:
             return self.finish("failed", note="The change had no yes to a read-back of it.")
         check_input(self.service, tool, self.call.values)
+        committed = interrupted_since or self.at
+        if refusal := refusal_of(tool, self.open, self.page, committed):
+            if changes and interrupted_since and tool.acts_as_user:
+                return self.finish("unknown", note="It was interrupted, and its token is gone.")
+            how: CallStatus = "denied" if refusal.unverified else "failed"
+            return self.finish(how, note=refusal.note, unverified=refusal.unverified)
+        proof = proof_for(self.open, committed)
+        self.call = replace(
+            self.call,
+            verified_email=proof.email if proof else None,
+            context=dict(self.page.context),
+            user_token=self.page.token if tool.acts_as_user else None,
+        )
         if changes and interrupted_since:
             if found := await self.recover(tool):
                 return found
@@ -159,6 +177,7 @@ class _Attempt:
     def finish(self, status: CallStatus, **fields: object) -> CallFinished:
         receipt = _receipt(status, self.at, time.perf_counter() - self.clock)
         known = {"key": self.started.key, "tool": self.started.tool, "receipt": receipt}
+        fields["note"] = self.page.hide_in(str(fields.get("note", "")))
         return CallFinished.model_validate(known | fields)
 
 

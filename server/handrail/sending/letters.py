@@ -18,7 +18,7 @@ class Letter(BaseModel):
     intro: str
     quotes: list[tuple[str, str]] = []
     """Who said it, and what."""
-    link_label: str
+    link_label: str = ""
     link: str = ""
     footer: str = ""
 

@@ -6,6 +6,7 @@ from typing import get_args
 
 from jinja2 import TemplateSyntaxError
 
+from handrail.service.identity import CHECK_CODE, EMAIL, LEVELS, SEND_CODE
 from handrail.service.intents import Intent
 from handrail.service.lines import STOCK_LINES, names_in
 from handrail.service.menu_checks import problems_in_menu
@@ -39,8 +40,10 @@ def problems_in(
         yield from _intent(service, intent, places["intent", name])
     for name, slot in service.slots.items():
         yield from _slot(service, slot, places["slot", name])
+        yield from _named(places["slot", name], "tool", [slot.listed_by], service.tools)
     for name, tool in service.tools.items():
         yield from _tool(service, tool, places["tool", name])
+        yield from _identity(tool, places["tool", name])
     sayable = {
         *declared_lines,
         *(f"ask.{slot}" for slot in service.slots),
@@ -63,6 +66,14 @@ def _named(place: str, noun: str, names: Sequence[str | None], known: Collection
     for name in names:
         if name is not None and name not in known:
             yield unknown(place, noun, name, known)
+
+
+def _identity(tool: Tool, place: str) -> Problems:
+    yield from _named(place, "identity level", [tool.identity], LEVELS)
+    if tool.identity != "anyone" and EMAIL not in tool.needs:
+        yield Problem(place, "an identity level without an address", f"Add {EMAIL!r} to `needs`.")
+    if tool.name in (SEND_CODE, CHECK_CODE):
+        yield Problem(place, "the name is reserved", "Rename it.")
 
 
 def _given(service: CheckedService) -> set[str]:

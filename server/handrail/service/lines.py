@@ -6,6 +6,7 @@ from functools import lru_cache
 from jinja2 import StrictUndefined, Template, meta
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
+from handrail.service.identity import IDENTITY_LINES
 from handrail.service.waiting_lines import WAITING_LINES
 
 # Lines are plain text. Whatever shows one escapes it.
@@ -107,6 +108,7 @@ STOCK_LINES = {
     "button.thats-all": "That's all",
     "button.done": "No, that's all",
     **WAITING_LINES,
+    **IDENTITY_LINES,
 }
 
 

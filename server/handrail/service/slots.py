@@ -51,6 +51,8 @@ class Slot:
     """The answer to "why do you need that?"."""
     keep: bool = False
     """Whether it says who the customer is, and so outlives the request."""
+    listed_by: str | None = None
+    """A tool that lists a verified customer's own values for it, so that they can pick one."""
 
     pattern: str | None = None
     """A regular expression, or one of `BUILT_IN_PATTERNS`."""

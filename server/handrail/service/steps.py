@@ -19,6 +19,7 @@ HandoffReason = Literal[
     "approval",
     "outcome_unknown",
     "out_of_scope",
+    "unverified",
 ]
 
 

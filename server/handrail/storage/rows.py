@@ -9,6 +9,7 @@ from sqlalchemy import Connection
 from handrail.dialogue import events as e
 from handrail.dialogue.desk_events import triage
 from handrail.dialogue.desk_events.erasure import Erased
+from handrail.dialogue.desk_events.identity import Verified
 from handrail.dialogue.desk_events.visitors import PhotoSent
 from handrail.dialogue.desk_events.waiting import EmailAsked, EmailLeft
 from handrail.dialogue.view import View
@@ -82,7 +83,11 @@ def _describe(row: Columns, event: e.Event, view: View) -> None:
             row.update(preview="Photo", erased=False)
         case e.RequestStarted(intent=intent, aside=False):
             row["intent"] = intent
-        case e.ValueSet(slot="email", value=str(email)) | EmailLeft(email=email):
+        case (
+            e.ValueSet(slot="email", value=str(email))
+            | EmailLeft(email=email)
+            | Verified(email=email)
+        ):
             row["email"] = one_line(email) or None
         case e.ValueCleared(slot="email") if "email" not in view.values:
             row["email"] = None

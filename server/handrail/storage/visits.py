@@ -15,8 +15,6 @@ class Visit(Row, table=True):
     visitor: str = Field(index=True)
     """A hash of the store and a secret that the browser keeps until its user logs out."""
     blocked: bool = False
-    context_hash: str = ""
-    """Of the context logged last, so that each page of the shop does not log it again."""
     created: datetime = Field(default_factory=now)
 
 

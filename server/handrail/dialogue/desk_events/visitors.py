@@ -24,7 +24,7 @@ class Rated(Versioned):
 
 
 class ContextSet(Versioned):
-    """What the shop's page says about the visit. Nothing vouches for it."""
+    """The public keys of what the shop's page says. Nothing vouches for it."""
 
     kind: Literal["context-set"] = "context-set"
     values: dict[str, str]

@@ -6,9 +6,10 @@ from typing import NamedTuple
 from handrail.dialogue import events as e
 from handrail.dialogue.desk_events import approvals, triage
 from handrail.dialogue.desk_events.erasure import Erased
+from handrail.dialogue.desk_events.identity import Lapsed, Verified
 from handrail.dialogue.desk_events.visitors import Rated
 from handrail.dialogue.desk_events.waiting import Mailed
-from handrail.http.inbox.words import REASONS, plain
+from handrail.http.inbox.words import PROOFS, REASONS, plain
 
 
 class Remark(NamedTuple):
@@ -23,6 +24,7 @@ class Remarks:
     def __init__(self) -> None:
         self._claim = "took over from the agent"
         self._transfer: triage.Transferred | None = None
+        self._proof = ""
 
     def on(self, event: e.Event) -> Remark | None:
         match event:
@@ -32,6 +34,12 @@ class Remarks:
                 self._claim = "reopened the conversation"
             case e.HandedBack() | e.Heard() | approvals.Decided(resumes=True):
                 self._claim = "took over from the agent"
+            case Verified() if event.how != self._proof:  # A token's renewals are no news.
+                self._proof = event.how
+                return Remark("check", f"The customer was verified {PROOFS[event.how]}")
+            case Lapsed():
+                self._proof = ""
+                return Remark("clock", "The customer's verification ran out")
             case triage.Transferred():
                 self._transfer = event
             case e.Claimed():

@@ -6,6 +6,8 @@ from typing import Literal
 
 from handrail.dialogue import events as e
 from handrail.dialogue.desk_events.approvals import Decided
+from handrail.dialogue.desk_events.erasure import Erased
+from handrail.dialogue.desk_events.identity import Lapsed, Verified
 from handrail.dialogue.desk_events.triage import ClosedIdle
 from handrail.dialogue.desk_events.visitors import ContextSet, Rated
 from handrail.dialogue.desk_events.waiting import EmailLeft
@@ -45,6 +47,8 @@ class Summary:
         self.drafts: dict[str, e.RecordsEdited] = {}
         self.rating: Rated | None = None
         self.context: dict[str, str] = {}
+        self.verified: Verified | None = None
+        self.lapsed = False
         self.reply_to = ""
         """The address that the customer left for replies."""
 
@@ -68,6 +72,12 @@ class Summary:
                 self.rating = event
             case ContextSet():
                 self.context = event.values
+            case Verified():
+                self.verified, self.lapsed = event, False
+            case Lapsed():
+                self.lapsed = True
+            case Erased():
+                self.verified = None
             case EmailLeft():
                 self.reply_to = event.email
 
@@ -142,6 +152,8 @@ class Summary:
     def _origin(self, value: e.ValueSet) -> int | None:
         if value.source == "tool":
             return self._calls.get(value.step)
+        if value.source == "verified":
+            return None
         if value.source == "typed":
             # An option is read from the conversation as a whole, so it has no one message.
             return self._typed_in.get((value.slot, str(value.value)))

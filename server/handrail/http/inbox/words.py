@@ -24,6 +24,7 @@ REASONS = {
         "A change may or may not have gone through. Check in the shop before you repeat it.",
     ),
     "out_of_scope": ("Beyond the agent", "The agent cannot do this itself."),
+    "unverified": ("Not verified", "The agent could not confirm who the customer is."),
 }
 """For each reason of a handoff, a label and a sentence."""
 
@@ -35,9 +36,12 @@ SOURCES = {
     "form": "From a form they filled in",
     "checked": "They confirmed it",
     "tool": "From a tool",
+    "verified": "Verified",
     "doubted": "Not confirmed yet",
     "rejected": "Not accepted",
 }
+
+PROOFS = {"token": "by signing in to the shop", "code": "by an emailed code"}
 
 PROGRESS = {
     "open": ("In progress", ""),

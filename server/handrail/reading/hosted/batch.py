@@ -35,7 +35,8 @@ class Batch:
     def __init__(self, transcript: Sequence[Utterance], questions: Sequence[Question]) -> None:
         self._conversation = [
             {"speaker": each.speaker, "text": each.text[:UTTERANCE_LENGTH]}
-            for each in transcript[-UTTERANCES_SENT:]
+            for place, each in enumerate(transcript, -len(transcript))
+            if place >= -UTTERANCES_SENT or each.speaker == "page"
         ]
         self._passages: dict[str, dict[str, Any]] = {}
         self.items = {f"q{n}": self._item(question) for n, question in enumerate(questions, 1)}

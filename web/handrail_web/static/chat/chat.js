@@ -8,7 +8,7 @@ import { choosePhoto } from "./uploads.js";
 const byId = (id) => document.getElementById(id);
 const [chat, log, box, refusal] = ["chat", "log", "message", "refusal"].map(byId);
 const TYPING_EVERY = 3000;
-let sentContext;
+let sentPage;
 let typedAt = 0;
 
 // The host
@@ -21,16 +21,16 @@ host.addEventListener("introduced", () => {
 
 host.addEventListener("changed", () => {
   fitBox();
-  if (JSON.stringify(host.context) !== sentContext) sendContext();
+  if (JSON.stringify([host.context, host.user]) !== sentPage) sendPage();
 });
-desk.addEventListener("connected", () => {
-  sendContext();
-  byId("offer").querySelector("button")?.removeAttribute("aria-busy");
-});
+desk.addEventListener("greeted", sendPage);
+desk.addEventListener("connected", () => byId("offer").querySelector("button")?.removeAttribute("aria-busy"));
 
-function sendContext() {
-  sentContext = JSON.stringify(host.context);
-  if (host.context) ask({ kind: "context", values: host.context }, (why) => why && console.error(`Handrail: ${why}`));
+function sendPage() {
+  const complain = (why) => why && console.error(`Handrail: ${why}`);
+  sentPage = JSON.stringify([host.context, host.user]);
+  if (host.user) ask({ kind: "identify", user: host.user }, complain);
+  if (host.context) ask({ kind: "context", values: host.context }, complain);
 }
 
 desk.addEventListener("updated", () => {

@@ -4,7 +4,7 @@ const { dataset } = document.getElementById("chat");
 export const address = dataset.address;
 export const mailed = "mailed" in dataset;
 export const host = Object.assign(new EventTarget(), { kept: {}, isOpen: false });
-export const credentials = () => ({ Authorization: `Bearer ${host.kept.token}`, "X-Visitor": host.kept.visitor ?? "" });
+export const credentials = () => ({ Authorization: `Bearer ${host.kept.token}`, "X-Visitor": host.kept.visitor ?? "", "X-User-Token": host.user ?? "" });
 
 let port;
 export const tell = (news) => port?.postMessage(news);

@@ -44,11 +44,12 @@ chat.addEventListener("htmx:ws:after:connection", async () => {
   await connection.receiving; // The last socket's updates may still be going in, and `seen` counts them.
   if (socket.readyState !== WebSocket.OPEN) return;
   const { token, visitor } = host.kept;
-  socket.send(JSON.stringify({ kind: "hello", token, visitor, seen: desk.seen }));
+  socket.send(JSON.stringify({ kind: "hello", token, visitor, user: host.user, seen: desk.seen }));
   [greeted, unanswered] = [socket, []];
   watch(true);
   banner.textContent = "";
-  desk.dispatchEvent(new Event("connected"));
+  // What the page says goes ahead of any message that is waiting.
+  for (const news of ["greeted", "connected"]) desk.dispatchEvent(new Event(news));
 });
 
 chat.addEventListener("htmx:ws:close", ({ detail }) => {

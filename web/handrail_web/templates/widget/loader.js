@@ -38,6 +38,8 @@
   const secret = () => crypto.getRandomValues(new Uint32Array(6)).join("-").padEnd(32, "-");
   {# `kept` is what all tabs share, and `loaded` is what it held when the frame was made. #}
   let kept = {}, loaded, frame, port, ready, unread, isOpen, context, noStorage;
+  {# The shop's token is never stored. `who` is a checksum of its address, to tell people apart. #}
+  let user, who;
 
   {# Where storage is blocked or full, the chat lasts as long as the page. #}
   function stored(use) {
@@ -48,9 +50,10 @@
     }
   }
   const read = () => stored(() => (kept = { ...JSON.parse(localStorage.getItem(key)) }));
+  const wasOpen = () => stored(() => sessionStorage.getItem(key) === kept.visitor);
   function save(value) {
     kept = value;
-    stored(() => (kept.token ? localStorage.setItem(key, JSON.stringify(kept)) : localStorage.removeItem(key)));
+    stored(() => (kept.token || kept.who ? localStorage.setItem(key, JSON.stringify(kept)) : localStorage.removeItem(key)));
   }
 
   function unload() {
@@ -83,7 +86,7 @@
       ready = true;
       unread = data.unread ?? unread;
       if (data.keep) save({ ...kept, ...data.keep });
-      if (data.restart) save({ visitor: kept.visitor, token: secret() });
+      if (data.restart) save({ who, visitor: kept.visitor, token: secret() });
       if (data.close || data.restart) return show(!data.close, true);
     }
     sync(false, true);
@@ -92,11 +95,14 @@
   {# Brings this tab into line with storage, which another tab may have changed. #}
   function sync(focus, quietly) {
     read();
+    {# Someone has signed in or out in another tab, so this page's token is no longer theirs. #}
+    if (who && kept.who !== who) user = who = context = undefined;
     if (frame && kept.token !== loaded.token) {
       unload();
       if (kept.visitor !== loaded.visitor) isOpen = context = undefined;
     }
-    if (!frame && kept.token && (isOpen || kept.live)) load();
+    if (kept.who !== who) isOpen = false;
+    else if (!frame && kept.token && (isOpen || kept.live)) load();
     launcher.className = ready ? "ready" : "";
     launcher.setAttribute("aria-expanded", !!isOpen);
     badge.hidden = isOpen || !unread;
@@ -106,12 +112,12 @@
     if (frame) frame.hidden = !isOpen;
     fit();
     if (focus) (isOpen ? frame : launcher).focus();
-    if (!quietly) port?.postMessage({ kept, isOpen, context });
+    if (!quietly) port?.postMessage({ kept, isOpen, context, user });
   }
 
   function show(open, focus) {
     read();
-    if (open && !(kept.token?.length >= 32)) save({ visitor: secret(), token: secret() });
+    if (open && !(kept.token?.length >= 32 && kept.who === who)) save({ who, visitor: secret(), token: secret() });
     {# A frame that never answered gets another try. #}
     if (open && !isOpen && !ready) unload();
     isOpen = open;
@@ -133,6 +139,26 @@
       context = undefined;
       commands.close();
     },
+    identify(token) {
+      const before = who;
+      try {
+        const { email } = JSON.parse(atob(token.split(".")[1].replaceAll("-", "+").replaceAll("_", "/")));
+        who = [...email.toLowerCase()].reduce((sum, letter) => (sum * 31 + letter.charCodeAt()) % 1e9, 0) + 1;
+        user = token;
+      } catch {
+        if (token) complain("identify needs a JWT with an email.");
+        user = who = undefined;
+      }
+      if (before && before !== who) context = undefined;
+      read();
+      if (kept.who !== who) {
+        unload();
+        save({ who });
+        isOpen = false;
+      }
+      isOpen ||= wasOpen();
+      sync();
+    },
     context(values) {
       const pairs = Object.entries(values ?? {}).map(([name, value]) => [name, `${value ?? ""}`]);
       if (pairs.flat().join("").length > {{ most }}) return complain("the context is over {{ most }} characters.");
@@ -147,7 +173,7 @@
     if (!Array.isArray(queued)) return;
     document.body.append(host);
     read();
-    isOpen = stored(() => sessionStorage.getItem(key) === kept.visitor);
+    isOpen = wasOpen();
     window.handrail = { push: (...each) => each.forEach(run) };
     queued.forEach(run);
     sync();

@@ -31,6 +31,30 @@ def upgrade() -> None:
     op.create_index(op.f("ix_audit_conversation"), "audit", ["conversation"], unique=False)
     op.create_index(op.f("ix_audit_topic"), "audit", ["topic"], unique=False)
     op.create_table(
+        "codes",
+        sa.Column("call_key", sa.String(), nullable=False),
+        sa.Column("store", sa.String(), nullable=False),
+        sa.Column("conversation", sa.String(), nullable=False),
+        sa.Column("mailbox", sa.String(), nullable=False),
+        sa.Column("digest", sa.String(), nullable=False),
+        sa.Column("tries", sa.Integer(), nullable=False),
+        sa.Column("sent", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("letter", sa.Text(), nullable=True),
+        sa.PrimaryKeyConstraint("call_key", name=op.f("pk_codes")),
+    )
+    op.create_index(op.f("ix_codes_conversation"), "codes", ["conversation"], unique=False)
+    op.create_index(op.f("ix_codes_mailbox"), "codes", ["mailbox"], unique=False)
+    op.create_table(
+        "guesses",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("conversation", sa.String(), nullable=False),
+        sa.Column("subject", sa.String(), nullable=False),
+        sa.Column("at", sa.DateTime(timezone=True), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_guesses")),
+    )
+    op.create_index(op.f("ix_guesses_conversation"), "guesses", ["conversation"], unique=False)
+    op.create_index(op.f("ix_guesses_subject"), "guesses", ["subject"], unique=False)
+    op.create_table(
         "conversations",
         sa.Column("id", sa.String(), nullable=False),
         sa.Column("store", sa.String(), nullable=False),
@@ -239,7 +263,6 @@ def upgrade() -> None:
         sa.Column("conversation", sa.String(), nullable=False),
         sa.Column("visitor", sa.String(), nullable=False),
         sa.Column("blocked", sa.Boolean(), nullable=False),
-        sa.Column("context_hash", sa.String(), nullable=False),
         sa.Column("created", sa.DateTime(timezone=True), nullable=False),
         sa.PrimaryKeyConstraint("conversation", name=op.f("pk_visits")),
     )
