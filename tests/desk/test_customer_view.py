@@ -47,6 +47,7 @@ HIDDEN = [
     e.RequestQueued,
     e.RequestStarted,
     e.RequestEnded,
+    e.RequestSplit,
     e.ValueSet,
     e.ValueDoubted,
     e.ValueCleared,

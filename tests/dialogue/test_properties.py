@@ -79,6 +79,8 @@ def wild_message(chat, dice):
         choice = dice.choice(question.choices)
         press = e.Press(question=seq, value=choice.value)
         return e.CustomerSaid(text=choice.label, client_id="x", seen=seen, press=press)
+    if roll < 0.8 and question.slots == ("emailed_code",):
+        return e.CustomerSaid(text=dice.choice(["123456", "654321"]), client_id="x", seen=seen)
     agreeable = question.action == "confirm" and roll < 0.8
     return e.CustomerSaid(
         text=dice.choice(YESES if agreeable else SAYINGS[chat.store.id]), client_id="x", seen=seen
@@ -108,6 +110,8 @@ async def play(dice, shop):
     store, ran = rehearse(shop, WildReader(dice)).store, []
     tools = {name: wild_tool(tool, dice, ran) for name, tool in store.service.tools.items()}
     chat = Rehearsal(replace(store, service=replace(store.service, tools=tools)))
+    if shop == "outdoor" and dice.random() < 0.5:
+        chat.sign_in("ana@example.com")
     for _ in range(30):
         if chat.view.status == "waiting":
             await chat.receive(e.HandedBack(staff=1, name="Staff"))

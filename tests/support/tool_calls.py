@@ -2,6 +2,8 @@
 
 import uuid
 
+from handrail.desk.rehearsal import FOR_EVER
+from handrail.dialogue.desk_events.identity import Verified
 from handrail.dialogue.events import CallStarted
 from handrail.dialogue.view import OpenCall
 from handrail.running.calls import run_call
@@ -15,4 +17,8 @@ async def call_tool(service, tool, values, *, key=None, consented=True, **option
         key=key or uuid.uuid4().hex,
         changes=service.tools[tool].changes,
     )
-    return await run_call(service, "conversation", OpenCall(started, consented), **options)
+    proof = None
+    if service.tools[tool].identity == "verified":
+        proof = Verified(email=values["email"], how="code", until=FOR_EVER)
+    call = OpenCall(started, consented, verified=proof)
+    return await run_call(service, "conversation", call, **options)

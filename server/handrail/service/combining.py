@@ -7,7 +7,7 @@ from typing import TypeVar
 from handrail.service.checks import problems_in
 from handrail.service.facts import plain_facts
 from handrail.service.gates import Gates
-from handrail.service.identity import CODE
+from handrail.service.identity import CODE, EMAIL
 from handrail.service.lines import STOCK_LINES
 from handrail.service.problems import DefinitionError, Problem
 from handrail.service.services import CheckedService, Service
@@ -60,8 +60,8 @@ def combine(
     problems += problems_in(combined, places, declared_lines.keys())
     if problems:
         raise DefinitionError(problems)
-    slots = {**combined.slots, **_slots_in_other_roles(combined), CODE.name: CODE}
-    return replace(combined, slots=slots)
+    code = {CODE.name: CODE} if EMAIL in combined.slots else {}
+    return replace(combined, slots={**combined.slots, **_slots_in_other_roles(combined), **code})
 
 
 def _slots_in_other_roles(service: CheckedService) -> dict[str, Slot]:
