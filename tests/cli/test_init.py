@@ -91,7 +91,7 @@ def test_every_flag_reaches_the_file(init, folder, monkeypatch):
 
 def test_it_asks_and_asks_again_after_a_wrong_answer(init, folder):
     answers = ["htp", "HTTP", "http://shop.example", "shop.example", "", "Corner", "en_GB", ""]
-    answers += ["Mars", "Europe/London", "shop.example", "", "14 days", "", ""]
+    answers += ["Mars", "london", "shop.example", "", "14 days", "", ""]
     result = init("--ask", answers="\n".join(answers) + "\n")
     assert result.exit_code == 0, result.output
     assert "Did you mean 'http'?" in result.output and "Use https://" in result.output

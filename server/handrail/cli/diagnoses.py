@@ -31,7 +31,7 @@ async def back_ends(store: Store) -> list[Finding]:
     pays = any(isinstance(each, Payments) for each in store.back_ends)
     if "refunds" in store.settings.plugins and not pays:
         fix = "No back end moves money, so each refund becomes a task for staff."
-        findings.append(Finding("The agent can pay refunds", fix, optional=True))
+        findings.append(Finding("The agent cannot pay refunds", fix, optional=True))
     return findings
 
 
@@ -57,7 +57,7 @@ async def look_up(store: Store, number: str, email: str) -> list[Finding]:
     findings = [Finding(f"{what}: {order.state}, {total}")]
     if order.total.currency != store.settings.currency:
         fix = f"It is in {order.total.currency}, so staff would have to approve its refunds."
-        findings.append(Finding("It is in the store's currency", fix, optional=True))
+        findings.append(Finding("It is not in the store's currency", fix, optional=True))
     if order.tracking_link:
         findings.append(_linkable(store, "its tracking page", order.tracking_link))
     return findings
@@ -76,7 +76,7 @@ async def mail(store: Store) -> list[Finding]:
     if is_made_up(store.back_ends):
         return [Finding("Codes are kept in the made-up shop's mailbox, at /admin/deliveries")]
     fix = "Add a mail server in [email]. Until then, nobody can prove who they are by a code."
-    return [Finding("Codes can be mailed", fix, optional=True)]
+    return [Finding("Codes cannot be mailed", fix, optional=True)]
 
 
 async def widget(store: Store) -> list[Finding]:
@@ -84,13 +84,13 @@ async def widget(store: Store) -> list[Finding]:
         findings = [Finding(f"The chat may appear on {', '.join(origins)}")]
     else:
         fix = 'Add your site under [widget], as in origins = ["https://www.example.com"].'
-        findings = [Finding("The chat may appear on your site", fix, is_made_up(store.back_ends))]
+        findings = [Finding("No site may show the chat", fix, is_made_up(store.back_ends))]
     for shop in [each for each in store.back_ends if isinstance(each, SignInPage)][-1:]:
         try:
             page = await asyncio.wait_for(shop.sign_in_page(), SECONDS)
             findings.append(_linkable(store, "the sign-in page", page))
         except Exception as error:
-            findings.append(Finding("The sign-in page is known", _cause(error), optional=True))
+            findings.append(Finding("The sign-in page is not known", _cause(error), optional=True))
     return findings
 
 
@@ -111,9 +111,10 @@ def readers(store: Store) -> Iterator[Finding]:
 
 
 def _linkable(store: Store, what: str, address: str) -> Finding:
-    allowed = within(address, store.settings.widget.link_hosts)
+    if within(address, store.settings.widget.link_hosts):
+        return Finding(f"The chat may link to {what}")
     fix = f'Add "{urlsplit(address).hostname}" to link_hosts under [widget].'
-    return Finding(f"The chat may link to {what}", "" if allowed else fix, optional=True)
+    return Finding(f"The chat may not link to {what}", fix, optional=True)
 
 
 def _cause(error: Exception) -> str:

@@ -66,7 +66,7 @@ def _why_it_cannot_start(folder: Path, error: DefinitionError) -> Iterator[Findi
         return
     for variable, what in secrets.items():
         if not any(variable in problem.fix for problem in error.problems):
-            yield Finding(f"{variable} is set", f"Put {what} in that environment variable.")
+            yield Finding(f"{variable} is not set", f"Put {what} in that environment variable.")
 
 
 def _failed(problems: Iterable[Problem]) -> list[Finding]:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from decimal import Decimal
 from typing import Any
 from urllib.parse import urlsplit
+from zoneinfo import available_timezones
 
 from babel import Locale
 from babel.numbers import get_territory_currencies
@@ -35,7 +36,7 @@ def ask_about_the_store(interview: Interview, flags: Flags, name: str) -> dict[s
     top("locale", "Its language and country", "en_US")
     country = Locale.parse(store["locale"]).territory or "US"
     top("currency", "Its currency", next(iter(get_territory_currencies(country)), "USD"))
-    top("time_zone", "Its time zone, such as Europe/London", "UTC")
+    store["time_zone"] = get("time-zone", "Its time zone, such as Europe/London", _zone, "UTC")
     origins = get("site", "Its web address, such as www.example.com (Enter to skip)", _origins, "")
     answers = {
         "store": store,
@@ -60,6 +61,16 @@ def ask_about_the_store(interview: Interview, flags: Flags, name: str) -> dict[s
         if user := get("mail-user", "The mail server's user name (Enter for none)", str, ""):
             email |= {"username": user, "password_env": "SMTP_PASSWORD"}
     return answers | {"email": email}
+
+
+def _zone(typed: str) -> str:
+    """In any case, or by its city alone."""
+    wanted = "/" + typed.lower().replace(" ", "_")
+    zones = sorted(zone for zone in available_timezones() if f"/{zone.lower()}".endswith(wanted))
+    meant = [zone for zone in zones if f"/{zone.lower()}" == wanted] or zones
+    if len(meant) != 1:
+        raise ValueError(f"Give a zone's name, such as {' or '.join(meant) or 'America/New_York'}.")
+    return meant[0]
 
 
 def _origins(typed: str) -> list[str]:
