@@ -133,6 +133,12 @@ def test_a_wrong_flag_is_named_and_nothing_is_written(init, folder, flags, words
     assert words in result.stderr and "hunter2" not in result.output
 
 
+def test_back_ends_that_cannot_work_leave_room_for_a_second_try(init):
+    assert "Stripe holds no orders" in init("--back-end", "stripe").stderr
+    result = init(*HTTP, "--back-end", "stripe")
+    assert result.exit_code == 0 and "export STRIPE_API_KEY=" in result.stdout
+
+
 def test_nothing_is_overwritten(init, folder):
     folder.mkdir()
     (folder / "sandbox.toml").write_text(mine := 'accounts = ["me@example.com"]')

@@ -80,12 +80,17 @@ def command(
     if "sandbox" not in names or (folder / "sandbox.toml").exists():
         del files["sandbox.toml"]
     write_new(folder, files)
-    click.echo(f"Wrote {' and '.join(str(folder / each) for each in files)}. Next:")
     secrets, problems = missing_secrets(file)
+    if problems and not secrets:
+        # Left there, they would stand in the way of a second try.
+        for each in files:
+            (folder / each).unlink()
+        raise DefinitionError(problems)
+    click.echo(f"Wrote {' and '.join(str(folder / each) for each in files)}. Next:")
     for number, (what, *lines) in enumerate(_steps(folder, names, secrets, public_url), 1):
         click.echo("\n     ".join([f"\n{number}. {what}", *lines]))
     if problems:
-        click.echo("\nBut first, mend this in the file.")
+        click.echo("\nIf this remains once the secrets are set, mend it in the file.")
         raise DefinitionError(problems)
 
 
