@@ -78,6 +78,16 @@ def test_every_failure_is_listed_with_its_fix(init, shop):
     assert said.count("FAIL") == len(fixes)
 
 
+def test_a_store_that_wants_proof_needs_a_way_to_give_it(init, shop, monkeypatch):
+    folder = init("http", f"url={shop.url}")
+    add_settings(folder, '[identity]\nlevels = { look-up-order = "verified" }')
+    assert "FAIL  Codes cannot be mailed" in doctor()
+    add_settings(folder, 'secret_env = "TOKEN_SECRET"')
+    assert "in the environment variable TOKEN_SECRET" in doctor()
+    monkeypatch.setenv("TOKEN_SECRET", SECRET)
+    assert "FAIL" not in doctor()
+
+
 def test_an_order_that_is_not_found_fails(init):
     init("sandbox")
     assert "FAIL" not in doctor("--order", "1002", "--email", ANA)

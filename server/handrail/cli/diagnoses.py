@@ -75,8 +75,14 @@ async def mail(store: Store) -> list[Finding]:
         return []  # The store's warnings say why it has no server.
     if is_made_up(store.back_ends):
         return [Finding("Codes are kept in the made-up shop's mailbox, at /admin/deliveries")]
-    fix = "Add a mail server in [email]. Until then, nobody can prove who they are by a code."
-    return [Finding("Codes cannot be mailed", fix, optional=True)]
+    guarded = [name for name, tool in store.service.tools.items() if tool.identity == "verified"]
+    who = "only logged-in customers" if store.token_secret else "no customer"
+    fix = "Add a mail server in [email]."
+    if guarded:
+        fix += f" Until then, {who} can use {', '.join(guarded)}."
+    # A store that wants proof even for a look-up is of no use without a way to give it.
+    stuck = "look-up-order" in guarded and not store.token_secret
+    return [Finding("Codes cannot be mailed", fix, optional=not stuck)]
 
 
 async def widget(store: Store) -> list[Finding]:
