@@ -7,6 +7,7 @@ from handrail.storage.tables import now
 from support.desk import sql
 from support.inbox import PERSON, ROBIN, SAM, Customer, StaffClient, staffed_server
 from support.privacy import left_in_files, unzipped
+from support.widget import picture
 
 PAGE = "/admin/privacy"
 
@@ -102,3 +103,12 @@ def test_a_reset_link_reaches_no_page_that_staff_can_open(server, admin):
     pages = [admin.get(path).text for path in (ana.path, "/admin/deliveries")]
     assert "Done." in outcome and not any(token in text for text in [outcome, *pages])
     assert left_in_files(server.data, [token]) == []
+
+
+def test_an_erased_photo_is_said_to_be_gone_and_is_not_a_broken_image(server, admin):
+    customer, store = Customer(server, PERSON), server.desk.stores["outdoor"]
+    server.run(server.desk.photos.from_customer(store, customer.id, picture(), "1"))
+    assert "/inbox/photos/" in admin.get(customer.path).text
+    post(admin, "/erase", conversation=customer.id, confirmed="yes")
+    page = admin.get(customer.path).text
+    assert "A photo, since erased" in page and "/inbox/photos/" not in page

@@ -81,7 +81,7 @@ RULES: dict[str, Rule] = {
     "Blocked": Rule(keep="staff name blocked"),
     "ClosedIdle": Rule(),
     # The widget, and waiting.
-    "PhotoSent": Rule(keep="photo width height client_id staff name"),
+    "PhotoSent": Rule(keep="width height client_id staff name", blank="photo"),
     "Rated": Rule(keep="score", blank="comment"),
     "ContextSet": Rule(blank="values"),
     "Verified": Rule(keep="how until", blank="email"),
