@@ -73,6 +73,8 @@ async def test_a_customer_is_found_by_their_whole_address_and_a_mention_is_told_
     await other.say("I am diana@example.com, or ana@example.com.au")
     found = await shop.desk.privacy.of_customer(" ANA@example.com ")
     assert [(x.row.id, x.theirs) for x in found] == [(ana.id, True), (friend.id, False)]
+    pasted = await shop.desk.privacy.of_customer("Ana Lima <ana@example.com>")
+    assert [x.row.id for x in pasted] == [ana.id, friend.id]
 
 
 async def test_an_export_holds_what_the_customer_saw_or_gave_and_nothing_of_staffs(shop):

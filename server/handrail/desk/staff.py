@@ -140,11 +140,17 @@ async def authenticate(db: Database, email: str, password: str) -> Staff | None:
 
 
 def checked_email(email: str) -> str:
+    """The address alone, also of `Ana <ana@example.com>` as a mail program copies it."""
     try:
-        validate_email(email.strip(), check_deliverability=False, test_environment=True)
+        found = validate_email(
+            email.strip(),
+            allow_display_name=True,
+            check_deliverability=False,
+            test_environment=True,
+        )
     except EmailNotValidError as error:
         raise Refused(f"{email!r} is not an email address. {error}") from None
-    return normal_email(email)
+    return normal_email(found.original)
 
 
 def already_added(email: str) -> Refused:

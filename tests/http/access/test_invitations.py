@@ -32,6 +32,13 @@ def test_an_invitation_makes_one_account_with_the_access_that_the_admin_chose(te
     assert team.visitor().join(token).status_code == 410
 
 
+def test_an_address_may_be_pasted_with_its_name(team):
+    page = team.admin.send_form("/admin/staff", email="Uma Rao <Uma@example.com>", reach="all")
+    assert "Send this link to uma@example.com<" in page.text
+    team.visitor().join(team.admin.invite('"Rao, Uma" <uma@example.com>'))
+    assert account(team, "uma@example.com")
+
+
 def test_a_mistake_does_not_use_the_invitation_up(team):
     token, guest = team.admin.invite("ola@example.com"), team.visitor()
     short = guest.join(token, "short", name="Ola N.")

@@ -13,7 +13,7 @@ from starlette.routing import Route
 from handrail.desk import invitations, roles
 from handrail.desk.logins import SignedIn
 from handrail.desk.refusals import Refused
-from handrail.desk.staff import list_staff, normal_email
+from handrail.desk.staff import checked_email, list_staff
 from handrail.http.access import joining
 from handrail.http.access.guards import FORM_LIMIT, admin_only
 from handrail.http.access.identity import desk_of
@@ -55,7 +55,7 @@ async def team(request: Request, login: SignedIn) -> Response:
         return await _team(request, login, 400, problem=str(refusal), email=email, access=access)
     # The guard has checked the origin. It is where this admin reaches the desk, scheme and all.
     link = f"{request.headers['origin']}{joining.PATH}#{token}"
-    return await _team(request, login, link=link, invited=normal_email(email))
+    return await _team(request, login, link=link, invited=checked_email(email))
 
 
 @admin_only
