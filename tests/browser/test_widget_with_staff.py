@@ -101,6 +101,7 @@ def test_typing_and_photos_go_both_ways_and_only_allowed_links_open(new_page, se
     inbox = sign_in(new_page(), f"{server.url}/inbox", server.kim.email)
     inbox.goto(f"{server.url}/inbox/conversations/{conversation}")
     expect(inbox.locator("img.photo")).to_have_js_property("naturalWidth", 300)
+    expect(inbox.locator(".bubble a")).to_have_text(["https://shop.example/how?a=1&b=2"])
     add_photo(inbox, picture((120, 80), "PNG"), inbox.get_by_role("button", name="Send a photo"))
     expect(chat.locator(".from-staff img")).to_have_js_property("naturalWidth", 120)
     expect(chat.locator("#outbox")).to_be_empty()

@@ -1,7 +1,6 @@
 """Keeps a customer's page in step with their conversation, and with who is there to answer."""
 
 import asyncio
-import re
 from collections.abc import Coroutine, Sequence
 from contextlib import aclosing
 from typing import Any
@@ -24,8 +23,6 @@ REGIONS = ("who", "pinned", "outlook", "offer", "activity")
 """The parts of the page around the log. Each is sent only when it has changed."""
 QUEUE_EVERY = 5
 """In seconds. Other conversations move the queue, and this socket does not watch those."""
-ADDRESS = re.compile(r"""(https?://[^\s<>"]*[\w/=#&-])""")
-"""A web address in a message, without the punctuation after it."""
 
 
 class Updates:
@@ -100,7 +97,6 @@ class Updates:
                 regions=regions,
                 standing=self._standing,
                 hosts=self._store.settings.widget.link_hosts,
-                split_at_addresses=ADDRESS.split,
                 field_limit=FIELD_LIMIT,
                 submit_value=SUBMIT,
             )

@@ -1,5 +1,6 @@
 """Renders the Jinja templates, with escaping on and a strict content security policy."""
 
+import re
 from collections.abc import Sequence
 from functools import cache
 from hashlib import sha256
@@ -17,6 +18,8 @@ from handrail.service.links import image_policy, within
 STATIC_FOLDER = Path(str(files("handrail_web") / "static"))
 POLICY = "default-src 'self'; object-src 'none'; base-uri 'none'; form-action 'self'"
 PRIVATE = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
+ADDRESS = re.compile(r"""(https?://[^\s<>"]*[\w/=#&-])""")
+"""A web address in a message, without the punctuation after it."""
 
 
 @cache
@@ -44,6 +47,7 @@ environment = Environment(
     auto_reload=False,
 )
 environment.globals["static"] = static
+environment.filters["split_at_addresses"] = ADDRESS.split
 environment.tests["within"] = within
 
 
