@@ -68,7 +68,7 @@ def tool(orders: Orders, today: Callable[[], date], order_card: Callable[[Order]
                 "tracking_link": order.tracking_link,
                 "shipped_on": order.shipped_on,
                 "delivered_on": order.delivered_on,
-                "days_since_shipping": days_since(order.shipped_on),
+                "days_since_shipping": days_since(order.shipped_on or order.placed_on),
                 "days_since_delivery": days_since(order.delivered_on),
             },
             note=f"Order {order.number} is {order.state}.",

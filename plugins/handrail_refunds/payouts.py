@@ -54,7 +54,7 @@ class Payouts:
         order, item = found
         days = (
             (self.today() - on).days if on else None
-            for on in (order.shipped_on, order.delivered_on)
+            for on in (order.shipped_on or order.placed_on, order.delivered_on)
         )
         if (age := self.policy.days_held(order.state, *days)) is None:
             return Verdict.deny(

@@ -82,6 +82,11 @@ def test_details_survive_unless_a_spreadsheet_has_rounded_them(tmp_path):
     assert order.shipped_on == date(2025, 3, 6)
 
 
+def test_no_shipping_date_is_made_up(tmp_path):
+    [order] = orders_in(tmp_path, [shopify_order(fulfillment_status="fulfilled", fulfilled_at="")])
+    assert (order.state, order.shipped_on) == ("shipped", None)
+
+
 def test_woocommerce_packed_items(tmp_path):
     row = woo_order(
         "name:Tea | loose: 1kg &amp; tin|sku:1|quantity:2|total:30.00|tax:3.00|meta:Note:a|total:1",

@@ -59,7 +59,6 @@ SHOPIFY = Layout(
         "status": "Financial Status",
         "fulfilment": "Fulfillment Status",
         "created": "Created at",
-        "paid_at": "Paid at",
         "shipped_at": "Fulfilled at",
         "cancelled_at": "Cancelled at|Canceled at",
         "currency": "Currency",

@@ -88,7 +88,7 @@ class Sale:
             state=self.state,
             speed=self.speed,
             placed_on=day(self.created),
-            shipped_on=day(self.shipped or self.created) if has_left else None,
+            shipped_on=day(self.shipped) if has_left and self.shipped else None,
             address=self.address,
             shipping=total - sum(item.price.amount for item in items),
             goodwill=self._round(max(self.refunded - on_items, NOTHING)),

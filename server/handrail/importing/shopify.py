@@ -40,7 +40,7 @@ def sale(rows: OrderRows) -> Sale | None:
         email=rows.email,
         currency=rows.currency,
         created=rows.created,
-        shipped=rows.moment("shipped_at") or rows.moment("paid_at"),
+        shipped=rows.moment("shipped_at"),
         state=_state(rows, status),
         unknown_status="" if status in PAID + UNPAID else status,
         lines=lines,

@@ -54,7 +54,7 @@ def sale(rows: OrderRows) -> Sale | None:
         email=rows.email,
         currency=rows.currency,
         created=rows.created,
-        shipped=completed or paid_at,
+        shipped=completed,
         state="shipped" if completed and status == "refunded" else state,
         unknown_status="" if status in STATUSES else status,
         lines=lines,
