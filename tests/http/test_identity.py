@@ -91,7 +91,7 @@ def test_a_token_that_will_not_do_verifies_nobody(arrive, bad, why):
     assert "order number and email" in told(customer, TRACK)
 
 
-def test_sensitive_context_and_the_token_reach_tools_alone(server, arrive):
+def test_sensitive_context_and_the_token_reach_tools_alone(server, arrive, caplog):
     ana = arrive(user=(signed := token()))
     ana.ask("context", values={"basket": "2 items", "session": SESSION})
     told(ana, "hmm")
@@ -103,6 +103,8 @@ def test_sensitive_context_and_the_token_reach_tools_alone(server, arrive):
     assert "Basket: 2 items" in ana.html
     assert "basket: 2 items" in repr(server.heard)
     assert SESSION not in repr(server.heard)
+    assert "refused [hidden] and [hidden]" in caplog.text
+    assert signed not in caplog.text
     assert left_in_files(server.folder, [SESSION, signed, "2 items"]) == ["2 items"]
     chat = conversation_id("outdoor ana@example.com", ana.token)
     assert len(events(server, chat, "verified")) == 1

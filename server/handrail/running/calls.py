@@ -53,10 +53,12 @@ async def run_call(
     except (Exception, asyncio.CancelledError) as error:
         if (task := asyncio.current_task()) and task.cancelling():
             raise  # Any other cancellation came out of the tool.
-        foreseen = isinstance(error, BackEndError)
-        log.error("Tool %s failed: %s", call.started.tool, _cause(error), exc_info=not foreseen)
+        cause = attempt.page.hide_in(_cause(error))
+        # A traceback would repeat a secret that the error quotes.
+        trace = not isinstance(error, BackEndError) and cause == _cause(error)
+        log.error("Tool %s failed: %s", call.started.tool, cause, exc_info=trace)
         may_have_changed = call.started.changes and (attempt.begun or interrupted_since)
-        return attempt.finish("unknown" if may_have_changed else "failed", note=_cause(error))
+        return attempt.finish("unknown" if may_have_changed else "failed", note=cause)
 
 
 def _cause(error: BaseException) -> str:

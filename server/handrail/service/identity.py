@@ -21,7 +21,7 @@ CODE = Slot(
 IDENTITY_LINES = {
     "ask.emailed_code": "To check that it's you, enter the six-digit code sent to {{ email }}.",
     "button.new-code": "Send a new code",
-    "code.hint": "It can take a minute to arrive, and may land in your spam folder.",
+    "code.hint": "It may take a minute, or land in spam. The button below sends a new one.",
     "code.wrong": "That isn't the code. Tries left: {{ left }}.",
     "code.expired": "That code has run out, so you need a new one.",
     "code.right": "Thanks, that's the code.",
