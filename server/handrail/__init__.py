@@ -8,6 +8,7 @@ from handrail.service.intents import Intent
 from handrail.service.menus import Menu, MenuItem, Modifier, ModifierKind
 from handrail.service.money import Money
 from handrail.service.orders import Address, Item, Order, Payout, PayoutKind, PayoutStatus
+from handrail.service.receipts import Receipt
 from handrail.service.services import Service
 from handrail.service.shop import (
     Accounts,
@@ -28,6 +29,10 @@ from handrail.service.shop import (
 from handrail.service.slots import Field, Option, Slot
 from handrail.service.steps import Choose, HandOff, Repeat, Rule, Say, Together, Try, Use
 from handrail.service.tools import Actor, AnyOf, Call, Record, Result, Tool, Verdict
+from handrail.service.workflows.briefs import Brief, Point
+from handrail.service.workflows.nodes import Deliver, Node, Route, Work
+from handrail.service.workflows.observers import Observation, Observer
+from handrail.service.workflows.workflow import Workflow
 
 __all__ = [
     "Accounts",
@@ -38,10 +43,12 @@ __all__ = [
     "Answer",
     "AnyOf",
     "BackEndError",
+    "Brief",
     "Call",
     "Cancellations",
     "Card",
     "Choose",
+    "Deliver",
     "DeliveryError",
     "Field",
     "Finding",
@@ -54,7 +61,10 @@ __all__ = [
     "Modifier",
     "ModifierKind",
     "Money",
+    "Node",
     "Notifier",
+    "Observation",
+    "Observer",
     "Option",
     "Order",
     "OrderHistory",
@@ -63,13 +73,16 @@ __all__ = [
     "Payout",
     "PayoutKind",
     "PayoutStatus",
+    "Point",
     "Provider",
     "Question",
     "Reader",
     "ReaderError",
+    "Receipt",
     "Record",
     "Repeat",
     "Result",
+    "Route",
     "Rule",
     "Say",
     "SelfCheck",
@@ -87,5 +100,7 @@ __all__ = [
     "Use",
     "Utterance",
     "Verdict",
+    "Work",
+    "Workflow",
     "hookimpl",
 ]

@@ -7,6 +7,7 @@ from functools import partial
 
 from handrail.desk.identity.identities import Identities
 from handrail.desk.journal import Decision, Journal
+from handrail.desk.runs import oversight_of
 from handrail.desk.stores import Store
 from handrail.dialogue.by_staff.wording import telling
 from handrail.dialogue.events import CallFinished, CallStarted
@@ -38,6 +39,7 @@ class Calls:
             call=call,
             interrupted_since=interrupted_since,
             on_late=partial(record, late=True),
+            oversight=oversight_of(self._journal, store, conversation, call.started.key),
         )
         await record(await self._identities.run(store, conversation, call, run))
 

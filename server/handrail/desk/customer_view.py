@@ -7,6 +7,7 @@ from typing import Literal, Self
 from handrail.desk.stores import Store
 from handrail.dialogue import events as e
 from handrail.dialogue.desk_events.erasure import Erased
+from handrail.dialogue.desk_events.runs import Progressed
 from handrail.dialogue.desk_events.triage import ClosedIdle, Released
 from handrail.dialogue.desk_events.visitors import PhotoSent, Rated
 from handrail.dialogue.desk_events.waiting import EmailAsked, EmailLeft
@@ -124,6 +125,8 @@ def _allowed(seq: int, event: e.Event) -> Shown | None:
 
 def _milestone(event: e.Event) -> str | None:
     match event:
+        case Progressed():
+            return event.text
         case e.HandedOff():
             return "Passed to our team"
         case e.Claimed():

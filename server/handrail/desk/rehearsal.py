@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -13,6 +14,7 @@ from handrail.dialogue import events as e
 from handrail.dialogue import verifying
 from handrail.dialogue.agent import opening
 from handrail.dialogue.desk_events.identity import Verified
+from handrail.dialogue.desk_events.runs import NodeRun, Progressed
 from handrail.dialogue.fold import apply
 from handrail.dialogue.questions import Reader
 from handrail.dialogue.readings import Reading
@@ -21,7 +23,11 @@ from handrail.running.calls import run_call
 from handrail.running.identity import Page
 from handrail.running.intake import fit_for_the_log
 from handrail.running.turns import take_turn
+from handrail.running.workflows.engine import Oversight
+from handrail.running.workflows.progress import progress_events
 from handrail.service.slots import base_name
+from handrail.service.workflows.nodes import Node
+from handrail.service.workflows.observers import Observer
 
 Kind = TypeVar("Kind")
 FOR_EVER = datetime.max.replace(tzinfo=UTC)
@@ -51,6 +57,7 @@ class Rehearsal:
         self.store = store
         self.log: list[e.Event] = []
         self.view = View()
+        self.observers: list[Observer] = []
         self._since = 0
         self._page, self._codes = Page(), RehearsedCodes(store)
         self._append(opening(store.service, "rehearsal"))
@@ -86,8 +93,17 @@ class Rehearsal:
                 service = store.service
                 if call.started.step == verifying.STEP:
                     service = with_code_tools(service, self._codes)
-                self._append([await run_call(service, view.conversation, call, page=self._page)])
+                oversight = Oversight(
+                    partial(self._progress, call.started.key), observers=self.observers
+                )
+                finished = await run_call(
+                    service, view.conversation, call, page=self._page, oversight=oversight
+                )
+                self._append([finished])
         return self.last
+
+    async def _progress(self, key: str, node: Node, run: NodeRun) -> None:
+        self._append(progress_events(self.store.service, self.view, key, node, run))
 
     @property
     def readings(self) -> list[Reading]:
@@ -147,6 +163,8 @@ def _messages(events: Sequence[e.Event]) -> list[str]:
     for event in events:
         if isinstance(event, e.AgentSaid):
             messages.append(event.card.as_text() if event.card else event.text)
+        elif isinstance(event, Progressed) and event.text:
+            messages.append(event.text)
         elif isinstance(event, e.Asked):
             messages += [*(card.as_text() for card in event.cards), event.text]
             messages += [f"  {field.label}: {field.error or field.value}" for field in event.fields]

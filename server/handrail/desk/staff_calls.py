@@ -17,9 +17,11 @@ from handrail.dialogue.by_staff import acts, filling
 from handrail.dialogue.by_staff.filling import Form
 from handrail.dialogue.by_staff.wording import result_line
 from handrail.dialogue.desk_events.approvals import Acting, Sum
+from handrail.dialogue.desk_events.runs import RunCancelled
 from handrail.dialogue.events import CallFinished, CallStarted, Event
 from handrail.dialogue.view import Proposal, View
 from handrail.service.tools import Tool
+from handrail.service.workflows.workflow import WorkflowTool
 from handrail.storage.tables import Staff
 
 PATIENCE = 30
@@ -125,6 +127,18 @@ class StaffCalls(Part):
             return acts.confirm(view, _acting(staff, store), tool, proposal)
 
         return await self._run(conversation, store, start)
+
+    async def cancel(self, conversation: str, staff: Staff) -> None:
+        """Stop the workflow that is running. It changes nothing, so that is always safe."""
+        tools = (await self.store_of(conversation, staff)).service.tools
+
+        def decide(view: View) -> Decision:
+            call = view.open_call and view.open_call.started
+            if not (call and isinstance(tools.get(call.tool), WorkflowTool)):
+                raise Refused("No workflow is running in this conversation.")
+            return Decision([RunCancelled(staff=staff.id, name=staff.name, call=call.key)])
+
+        await self.core.journal.append(conversation, decide)
 
     async def _run(
         self, conversation: str, store: Store, start: Callable[[View], list[Event]]

@@ -1,17 +1,18 @@
 """The events of a conversation's log. Their JSON is a stored format: add, never change."""
 
-from datetime import datetime
 from typing import Annotated, Literal, Self, TypeAlias
 
 from pydantic import Field, JsonValue, TypeAdapter
 
 from handrail.dialogue.desk_events import DeskEvent
 from handrail.dialogue.desk_events.approvals import Acting, Sum
+from handrail.dialogue.desk_events.runs import Run
 from handrail.dialogue.event_parts import ByStaff, Part, Versioned
 from handrail.dialogue.readings import Reading
 from handrail.service.cards import Card
 from handrail.service.facts import PlainFacts
 from handrail.service.menus import MenuRecord
+from handrail.service.receipts import Receipt
 from handrail.service.steps import HandoffReason
 
 
@@ -65,16 +66,6 @@ class FoundRecord(Part):
     values: dict[str, Value] = {}
     facts: PlainFacts = {}
     records: dict[str, tuple["FoundRecord", ...]] = {}
-
-
-CallStatus = Literal["ok", "mendable", "denied", "needs_approval", "failed", "unknown"]
-
-
-class Receipt(Part):
-    id: str
-    started: datetime
-    milliseconds: float
-    status: CallStatus
 
 
 Action = Literal[
@@ -276,6 +267,8 @@ class CallFinished(Versioned):
     """The money that an approval would answer for."""
     unverified: bool = False
     """It did not run, and would for a customer who had proved their address."""
+    run: Run | None = None
+    """How it went, if it is a workflow."""
 
 
 class Ended(Versioned):

@@ -9,6 +9,7 @@ from handrail.dialogue import fold_calls
 from handrail.dialogue.desk_events.approvals import Confirmed, Decided, Proposed
 from handrail.dialogue.desk_events.erasure import Erased
 from handrail.dialogue.desk_events.identity import Lapsed, Verified
+from handrail.dialogue.desk_events.runs import RunCancelled
 from handrail.dialogue.desk_events.triage import ClosedIdle, Released
 from handrail.dialogue.desk_events.visitors import ContextSet
 from handrail.dialogue.questions import Utterance
@@ -79,6 +80,8 @@ def apply(view: View, event: e.Event) -> None:
             fold_calls.call_finished(view, event)
         case Proposed() | Confirmed() | Decided():
             fold_calls.staff_acted(view, event)
+        case RunCancelled():
+            view.cancelled_call = event.call
         case e.StaffSaid():
             _note(view, "staff", event.text)
         case e.Ended() | e.HandedOff() | e.Claimed() | e.HandedBack() | e.Resolved():

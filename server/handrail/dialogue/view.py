@@ -161,6 +161,7 @@ class View:
     proposal: Proposal | None = None
     confirmed: Proposed | None = None
     staff_called_at: int = 0
+    cancelled_call: str = ""
 
     @property
     def in_hand(self) -> Request | None:

@@ -1,9 +1,8 @@
 """A tool call: parse the input, authorize, run under a deadline, parse the output, receipt."""
 
 import asyncio
-import inspect
+import itertools
 import logging
-import math
 import time
 import uuid
 from collections.abc import Awaitable, Callable
@@ -11,22 +10,25 @@ from contextlib import suppress
 from copy import deepcopy
 from dataclasses import replace
 from datetime import UTC, datetime
-from typing import TypeVar, cast
-
-import anyio.to_thread
+from typing import Any
 
 from handrail.dialogue.desk_events.approvals import Acting, Sum
-from handrail.dialogue.events import CallFinished, CallStarted, CallStatus, Receipt
+from handrail.dialogue.events import CallFinished, CallStarted
 from handrail.dialogue.view import OpenCall
 from handrail.running.identity import Page, proof_for, refusal_of
+from handrail.running.invoking import cause_of, invoke
 from handrail.running.parsing import check_input, parse_result, reveal_secrets
+from handrail.running.workflows.engine import Engine, Oversight
+from handrail.running.workflows.results import result_of
+from handrail.running.workflows.work import Reach
 from handrail.service.money import Money
+from handrail.service.receipts import CallStatus, Receipt
 from handrail.service.services import CheckedService
 from handrail.service.shop import BackEndError
-from handrail.service.tools import Actor, Call, Handler, Result, Tool, Verdict
+from handrail.service.tools import Actor, Call, Result, Tool, Verdict
+from handrail.service.workflows.workflow import WorkflowTool
 
 log = logging.getLogger(__name__)
-T = TypeVar("T")
 LateReceipt = Callable[[CallFinished], Awaitable[None]]
 
 # The event loop holds its tasks only weakly.
@@ -41,30 +43,34 @@ async def run_call(
     interrupted_since: datetime | None = None,
     on_late: LateReceipt | None = None,
     page: Page | None = None,
+    oversight: Oversight | None = None,
 ) -> CallFinished:
     """Carry out a call that has been committed. Whatever the tool does, a receipt comes back.
 
     `interrupted_since` is when the call was committed, given if it may already have run.
     `on_late` gets the true receipt of a change that ends after its deadline.
     """
-    attempt = _Attempt(service, conversation, call, page or Page())
-    try:
-        return await attempt.run(interrupted_since, on_late)
-    except (Exception, asyncio.CancelledError) as error:
-        if (task := asyncio.current_task()) and task.cancelling():
-            raise  # Any other cancellation came out of the tool.
-        cause = attempt.page.hide_in(_cause(error))
-        # A traceback would repeat a secret that the error quotes.
-        trace = not isinstance(error, BackEndError) and cause == _cause(error)
-        log.error("Tool %s failed: %s", call.started.tool, cause, exc_info=trace)
-        may_have_changed = call.started.changes and (attempt.begun or interrupted_since)
-        return attempt.finish("unknown" if may_have_changed else "failed", note=cause)
+    attempt = _Attempt(service, conversation, call, page or Page(), oversight or Oversight())
+    return await attempt.see_through(interrupted_since, on_late)
 
 
-def _cause(error: BaseException) -> str:
-    if isinstance(error, TimeoutError):
-        return "it ran out of time"
-    return str(error) if isinstance(error, BackEndError) else repr(error)
+def reach_of(service: CheckedService, conversation: str, within: OpenCall, page: Page) -> Reach:
+    """For calls that are part of another. They have its identity, and never its yes."""
+    numbers = itertools.count(1)
+
+    async def call(tool: str, values: dict[str, Any]) -> tuple[Result, Receipt]:
+        outer = within.started
+        key, changes = f"{outer.key}.{next(numbers)}", service.tools[tool].changes
+        started = CallStarted(
+            step=outer.step, tool=tool, values=values, key=key, changes=changes, staff=outer.staff
+        )
+        inner = OpenCall(started, consented=False, verified=within.verified)
+        attempt = _Attempt(service, conversation, inner, page, Oversight())
+        finished = await attempt.see_through(None, None)
+        result = attempt.result or Result(ok=False, say=finished.say)
+        return replace(result, note=finished.note), finished.receipt
+
+    return Reach(service.tools, call, page.hide_in)
 
 
 def refuse_call(started: CallStarted, note: str, status: CallStatus = "failed") -> CallFinished:
@@ -75,13 +81,34 @@ def refuse_call(started: CallStarted, note: str, status: CallStatus = "failed") 
 
 class _Attempt:
     def __init__(
-        self, service: CheckedService, conversation: str, call: OpenCall, page: Page
+        self,
+        service: CheckedService,
+        conversation: str,
+        call: OpenCall,
+        page: Page,
+        oversight: Oversight,
     ) -> None:
         self.service, self.open, self.started = service, call, call.started
         self.values = deepcopy(self.started.values)
         self.call = Call(self.values, self.started.key, conversation, _actor(self.started.staff))
         self.at, self.clock = datetime.now(UTC), time.perf_counter()
-        self.page, self.begun = page, False
+        self.page, self.oversight, self.begun = page, oversight, False
+        self.result: Result | None = None
+
+    async def see_through(
+        self, interrupted_since: datetime | None, on_late: LateReceipt | None
+    ) -> CallFinished:
+        try:
+            return await self.run(interrupted_since, on_late)
+        except (Exception, asyncio.CancelledError) as error:
+            if (task := asyncio.current_task()) and task.cancelling():
+                raise  # Any other cancellation came out of the tool.
+            cause = self.page.hide_in(cause_of(error))
+            # A traceback would repeat a secret that the error quotes.
+            trace = not isinstance(error, BackEndError) and cause == cause_of(error)
+            log.error("Tool %s failed: %s", self.started.tool, cause, exc_info=trace)
+            may_have_changed = self.started.changes and (self.begun or interrupted_since)
+            return self.finish("unknown" if may_have_changed else "failed", note=cause)
 
     async def run(
         self, interrupted_since: datetime | None, on_late: LateReceipt | None
@@ -117,7 +144,7 @@ class _Attempt:
             return self.finish("mendable", mend=lost, say="secret-expired")
         verdict = Verdict.allow()
         if tool.authorize:
-            verdict = await asyncio.wait_for(_invoke(tool.authorize, self.call), tool.timeout)
+            verdict = await asyncio.wait_for(invoke(tool.authorize, self.call), tool.timeout)
         if verdict.outcome == "allow" or self.is_approved(verdict):
             return self.finish("ok") if self.started.probe else await self.execute(tool, on_late)
         if changes and interrupted_since:
@@ -135,8 +162,12 @@ class _Attempt:
         return (verdict.note, _at_stake(verdict)) == (shown.note, shown.at_stake)
 
     async def execute(self, tool: Tool, on_late: LateReceipt | None) -> CallFinished:
+        if isinstance(tool, WorkflowTool):
+            reach = reach_of(self.service, self.call.conversation, self.open, self.page)
+            ending = await Engine(tool.workflow, self.values, reach, self.oversight).run()
+            return self.conclude(tool, result_of(tool.workflow, ending), run=ending.run)
         self.begun = True
-        running = asyncio.ensure_future(_invoke(tool.run, self.call))
+        running = asyncio.ensure_future(invoke(tool.run, self.call))
         if not tool.changes:
             return self.conclude(tool, await asyncio.wait_for(running, tool.timeout))
         # Cancelling a change would not undo it, only lose its outcome.
@@ -159,7 +190,7 @@ class _Attempt:
     async def recover(self, tool: Tool) -> CallFinished | None:
         if tool.recover is None:
             return None
-        result = await asyncio.wait_for(_invoke(tool.recover, self.call), tool.timeout)
+        result = await asyncio.wait_for(invoke(tool.recover, self.call), tool.timeout)
         return self.conclude(tool, result) if result else None
 
     async def report_late(
@@ -172,8 +203,9 @@ class _Attempt:
         except Exception:
             log.exception("Tool %s failed after its deadline", tool.name)
 
-    def conclude(self, tool: Tool, result: Result) -> CallFinished:
-        fields = parse_result(self.service, tool, result)
+    def conclude(self, tool: Tool, result: Result, **more: object) -> CallFinished:
+        fields = parse_result(self.service, tool, result) | more
+        self.result = result
         return self.finish("ok" if result.ok else "mendable" if result.mend else "failed", **fields)
 
     def finish(self, status: CallStatus, **fields: object) -> CallFinished:
@@ -198,13 +230,3 @@ def _at_stake(verdict: Verdict) -> Sum | None:
 def _receipt(status: CallStatus, started: datetime, seconds: float) -> Receipt:
     milliseconds = round(seconds * 1000, 2)
     return Receipt(id=uuid.uuid4().hex, started=started, milliseconds=milliseconds, status=status)
-
-
-async def _invoke(handler: Handler[T], call: Call) -> T:
-    if inspect.iscoroutinefunction(handler):
-        return cast(T, await handler(call))
-    # No shared limit on threads, so that one hung tool cannot starve the others.
-    answer = await anyio.to_thread.run_sync(
-        handler, call, abandon_on_cancel=True, limiter=anyio.CapacityLimiter(math.inf)
-    )
-    return cast(T, await answer if inspect.isawaitable(answer) else answer)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
 from typing import get_args
 
 from jinja2 import TemplateSyntaxError
@@ -26,6 +27,7 @@ from handrail.service.steps import (
     walk,
 )
 from handrail.service.tools import Tool, slots_in
+from handrail.service.workflows.workflow import Workflow, WorkflowTool
 
 Problems = Iterator[Problem]
 RESERVED = ("none", "person")
@@ -209,11 +211,31 @@ def _tool(service: CheckedService, tool: Tool, place: str) -> Problems:
     yield from _named(place, "slot", slots_in(tool.needs), service.slots)
     yield from _named(place, "line", [tool.read_back, tool.instruction], service.lines)
     yield from _named(place, "need", [tool.claims], [n for n in tool.needs if isinstance(n, str)])
+    if isinstance(tool, WorkflowTool):
+        yield from _workflow(service, tool.workflow, place)
     if tool.changes and tool.skip_if_missing:
         yield Problem(place, "a change may not be skippable", "Remove `skip_if_missing`.")
     for field in ("read_back", "authorize", "claims") if tool.changes else ():
         if getattr(tool, field) is None:
             yield Problem(place, f"it changes something and has no `{field}`", "Give it one.")
+
+
+def _workflow(service: CheckedService, workflow: Workflow, place: str) -> Problems:
+    for node in workflow.nodes:
+        at = f"{place}, node {node.name!r}"
+        yield from _named(at, "tool", node.tools, service.tools)
+        yield from _named(at, "line", [node.progress], service.lines)
+        for tool in filter(None, map(service.tools.get, node.tools)):
+            if tool.changes:
+                fix = "Deliver its values, and let a step of the procedure read it back."
+                yield Problem(at, f"{tool.name} changes something", fix)
+            elif isinstance(tool, WorkflowTool):
+                yield Problem(at, f"{tool.name} is a workflow", "Use its nodes here instead.")
+        if line := service.lines.get(node.progress or ""):
+            with suppress(TemplateSyntaxError):
+                yield from _named(
+                    at, "value", sorted(names_in(line)), [*service.facts, *workflow.needs]
+                )
 
 
 def _line(service: CheckedService, name: str, place: str) -> Problems:

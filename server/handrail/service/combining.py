@@ -13,6 +13,8 @@ from handrail.service.problems import DefinitionError, Problem
 from handrail.service.services import CheckedService, Service
 from handrail.service.slots import Slot
 from handrail.service.steps import Use
+from handrail.service.tools import Tool
+from handrail.service.workflows.workflow import as_tool
 
 T = TypeVar("T")
 # Two plugins may declare these alike, so that each also works without the other.
@@ -51,7 +53,7 @@ def combine(
     combined = CheckedService(
         intents=gather("intent", lambda service: ((i.name, i) for i in service.intents)),
         slots=gather("slot", lambda service: ((s.name, s) for s in service.slots)),
-        tools=gather("tool", lambda service: ((t.name, t) for t in service.tools)),
+        tools=gather("tool", lambda service: ((t.name, t) for t in _tools(service))),
         lines={**declared_lines, **(overrides or {})},
         facts=plain_facts({"store": store, **facts}, locale),
         gates=gates or Gates(),
@@ -62,6 +64,10 @@ def combine(
         raise DefinitionError(problems)
     code = {CODE.name: CODE} if EMAIL in combined.slots else {}
     return replace(combined, slots={**combined.slots, **_slots_in_other_roles(combined), **code})
+
+
+def _tools(service: Service) -> list[Tool]:
+    return [*service.tools, *map(as_tool, service.workflows)]
 
 
 def _slots_in_other_roles(service: CheckedService) -> dict[str, Slot]:

@@ -9,6 +9,7 @@ from handrail.service.intents import Intent
 from handrail.service.slots import Slot
 from handrail.service.steps import Choose, Step, Use, walk
 from handrail.service.tools import Fact, Tool, slots_in
+from handrail.service.workflows.workflow import Workflow
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -16,6 +17,7 @@ class Service:
     intents: Sequence[Intent] = ()
     slots: Sequence[Slot] = ()
     tools: Sequence[Tool] = ()
+    workflows: Sequence[Workflow] = ()
     lines: Mapping[str, str] = field(default_factory=dict)
     """Jinja templates by name. A store can override each."""
     facts: Mapping[str, Fact] = field(default_factory=dict)

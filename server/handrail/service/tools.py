@@ -69,6 +69,8 @@ class Result:
     say: str | None = None
     """The name of a line."""
     card: Card | None = None
+    data: Any = None
+    """For the workflow or agent that called it. It is never logged."""
     mend: Sequence[str] = ()
     """On a failure, the slots that the customer can mend. Without any, the chat is handed off."""
 

@@ -5,10 +5,18 @@ from typing import TypeAlias
 from handrail.dialogue.desk_events.approvals import ApprovalEvent
 from handrail.dialogue.desk_events.erasure import Erased
 from handrail.dialogue.desk_events.identity import IdentityEvent
+from handrail.dialogue.desk_events.runs import Progressed, RunCancelled
 from handrail.dialogue.desk_events.triage import TriageEvent
 from handrail.dialogue.desk_events.visitors import VisitorEvent
 from handrail.dialogue.desk_events.waiting import WaitingEvent
 
 DeskEvent: TypeAlias = (
-    ApprovalEvent | Erased | IdentityEvent | TriageEvent | VisitorEvent | WaitingEvent
+    ApprovalEvent
+    | Erased
+    | IdentityEvent
+    | Progressed
+    | RunCancelled
+    | TriageEvent
+    | VisitorEvent
+    | WaitingEvent
 )

@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping
 
-from handrail.dialogue.events import CallFinished, CallStarted, CallStatus
+from handrail.dialogue.events import CallFinished, CallStarted
 from handrail.service.menus import MenuRecord
+from handrail.service.receipts import CallStatus
 from handrail.service.services import CheckedService
 from handrail.service.slots import base_name
 from handrail.storage.queues import QueueView

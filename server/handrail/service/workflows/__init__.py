@@ -1,0 +1,1 @@
+"""Workflows as plugins declare them: nodes over typed state."""
