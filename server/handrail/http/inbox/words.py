@@ -24,7 +24,7 @@ REASONS = {
         "Outcome unknown",
         "A change may or may not have gone through. Check in the shop before you repeat it.",
     ),
-    "out_of_scope": ("Beyond the agent", "The agent cannot do this itself."),
+    "out_of_scope": ("Needs a person", "The agent cannot do this itself."),
     "unverified": ("Not verified", "The agent could not confirm who the customer is."),
 }
 """For each reason of a handoff, a label and a sentence."""
