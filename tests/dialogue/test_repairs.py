@@ -151,3 +151,16 @@ async def test_thanks_for_a_refund_is_no_new_request_for_one():
     script = {"thanks for the refund": {"intent": "refund", "more": "done"}}
     chat = await chat_after("it came broken", BOOTS, "yes", *script, script=script)
     assert chat.last.action == "done"
+
+
+async def test_details_sent_before_the_request_are_no_miss_and_are_kept():
+    script = {"boots thing": {"intent": {"refund": 0.6}}, "its ana@example.com": {}}
+    chat = await chat_after("boots thing", "#1234567890", "its ana@example.com", script=script)
+    assert (chat.last.action, chat.last.choices[0]["value"]) == ("clarify", "refund")
+    assert (await chat.send("Return an item")).calls[0]["ok"]
+
+
+async def test_a_customer_who_lacks_a_value_is_told_where_it_is_and_then_gets_a_person():
+    chat = await chat_after("where is it", "no idea", script={"no idea": {"move": "lacking"}})
+    assert "confirmation email" in chat.last.said and "didn't catch" not in chat.last.said
+    assert (await chat.send("no idea")).reason == "missing_value"

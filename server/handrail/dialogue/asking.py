@@ -99,7 +99,9 @@ def _ask(turn: Turn, slots: Sequence[Slot], named: Sequence[str] = ()) -> None:
             return
     if any(e.Missed(about=f"slot:{slot.name}") in turn.events for slot in slots):
         hints = [turn.line("hint", wanted=s.label, hint=s.hint) for s in slots if s.hint]
-        turn.emit(e.AgentSaid(text=" ".join([turn.line("missed"), *hints])))
+        lacking = any(isinstance(x, e.Read) and x.reading.picked == "lacking" for x in turn.events)
+        lines = [*hints, turn.line("lacking")] if lacking else [turn.line("missed"), *hints]
+        turn.emit(e.AgentSaid(text=" ".join(lines)))
     if slots[0].form:
         ask_form(turn, slots[0], {}, {})
         return

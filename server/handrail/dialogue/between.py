@@ -4,12 +4,13 @@ from handrail.dialogue import events as e
 from handrail.dialogue import phrasing, topics
 from handrail.dialogue.mentions import Mention, Topics, opening_requests
 from handrail.dialogue.questions import NONE
-from handrail.dialogue.readings import narrowed
+from handrail.dialogue.readings import Reading, narrowed
 from handrail.dialogue.replies import Reply
 from handrail.dialogue.turn import Turn
 
 SHORT_ANSWER = 6
 """Words. A longer yes to "anything else?" probably says what else."""
+MOST_DETAILS = 3
 
 
 def hear_between_requests(turn: Turn, reply: Reply) -> None:
@@ -28,18 +29,29 @@ def hear_between_requests(turn: Turn, reply: Reply) -> None:
         topics.take_up(turn, mentions)
     elif had_guessed:
         topics.move_on(turn)
+    elif asked and asked.action != "wrap-up" and _only_gives_details(turn, whole):
+        turn.say("noted")
+        turn.emit(asked.model_copy(update={"text": turn.line("ask-intent")}))
     elif move == "wait" and reply.picked("more") != "done":
         turn.say("take-your-time")
     elif asked and asked.action == "wrap-up":
         _hear_wrap_up(turn, reply, asked)
     elif move == "goodbye" or (move in ("thanks", "never-mind") and view.last_intent):
         topics.say_goodbye(turn)
-    elif move:
+    elif move and move != "lacking":
         if line := {"greeting": "hello", "thanks": "welcome", "never-mind": "dropped"}.get(move):
             turn.say(line)
         topics.ask_intent(turn)
     else:
         topics.clarify(turn, whole)
+
+
+def _only_gives_details(turn: Turn, whole: Reading) -> bool:
+    """People often send their order number before they have said what about."""
+    latest = {message.seq for message in turn.view.latest}
+    gave = any(candidate.message in latest for candidate in turn.view.candidates)
+    brief = sum(len(message.text.split()) for message in turn.view.latest) <= SHORT_ANSWER
+    return gave and brief and whole.top == NONE and turn.miss("details") <= MOST_DETAILS
 
 
 def _among_those_shown(turn: Turn, found: Topics, asked: e.Asked) -> list[Mention]:

@@ -36,6 +36,7 @@ _STOCK: dict[QuestionKind, tuple[GateName, str, dict[str, str]]] = {
             "never-mind": "Drops the request in hand, perhaps for another",
             "repeat": "Asks the agent to say that again",
             "why": "Asks why the agent wants to know",
+            "lacking": "Says they do not have, or cannot find, what was asked for",
             NONE: "None of these",
         },
     ),

@@ -27,6 +27,8 @@ STOCK_LINES = {
     "field.wrong": "That doesn't look right.",
     "secret-expired": "That took a little too long, so I need it again.",
     "missed": "Sorry, I didn't catch that.",
+    "lacking": "If you can't find it, just say so and I'll get a person.",
+    "noted": "Thanks, I've noted that.",
     "hint": "The {{ wanted }} {{ hint }}.",
     "why": "I need it to take care of your request.",
     "check-value": "Just to check: is the {{ wanted }} “{{ value }}”?",

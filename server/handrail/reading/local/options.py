@@ -53,8 +53,8 @@ class Options:
         self._negated = encoder.embed_examples(["", *(split[1] for split in splits if split)])
         silent = [Group.of(NONE, option.examples) for option in options if option.key == NONE]
         replies, moves = bank("replies"), bank("move")
-        chat = [replies[name] for name in ("values", "yes-and-no", "lacking", "background")]
-        chat += [moves[name] for name in ("greeting", "thanks", "wait", "repeat", "why")]
+        chat = [replies[name] for name in ("values", "yes-and-no", "background")]
+        chat += [moves[name] for name in ("greeting", "thanks", "wait", "repeat", "why", "lacking")]
         groups = [*stated, *silent, *(Group(NONE, each.texts) for each in chat)]
         self._classifier = Classifier(encoder, groups, NONE)
 
