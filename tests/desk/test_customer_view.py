@@ -7,9 +7,11 @@ from handrail.desk.customer_view import Offers, shown, standing, transcript_text
 from handrail.dialogue import events as e
 from handrail.dialogue.desk_events import approvals, identity, triage, visitors, waiting
 from handrail.dialogue.desk_events.erasure import Erased
+from handrail.dialogue.desk_events.runs import NodeRun, Progressed, RunCancelled
 from handrail.dialogue.fold import fold
 from handrail.service.cards import Card
 from handrail.storage.log import Entry
+from handrail.storage.tables import now
 from support.desk import outdoor
 
 SECRET = "for staff only"
@@ -24,6 +26,9 @@ VISIBLE = [
     e.AgentSaid(text="One moment."),
     READ_BACK,
     e.Asked(action="ask", text="Code?", fields=(e.FormField(name="a", label="A"),), step=SECRET),
+    Progressed(
+        call=SECRET, run=NodeRun(node=SECRET, status="running", started=now()), text="Looking"
+    ),
     e.Ended(),
     e.HandedOff(reason="frustration", note=SECRET),
     e.Claimed(staff=7, name="Robin"),
@@ -40,6 +45,7 @@ VISIBLE = [
 ]
 HIDDEN = [
     e.Opened,
+    RunCancelled,
     e.Heard,
     e.Read,
     e.Flagged,

@@ -6,8 +6,9 @@ import pytest
 from markupsafe import Markup
 
 from handrail import Field, Slot
-from handrail.dialogue.events import CallFinished, CallStarted, CallStatus, Receipt, Source
+from handrail.dialogue.events import CallFinished, CallStarted, Receipt, Source
 from handrail.http.inbox import words
+from handrail.service.receipts import CallStatus
 from handrail.service.steps import HandoffReason
 from support.inbox import (
     BOOTS,
