@@ -47,6 +47,9 @@ class Change:
     async def _authorize(self, call: Call) -> Verdict:
         if (order := await self._find(call)) is None:
             return Verdict.deny("order.not-found")
+        return self._judge(order, call)
+
+    def _judge(self, order: Order, call: Call) -> Verdict:
         if order.state == "cancelled":
             return Verdict.deny("order.cancelled")
         if order.state != "unshipped":
@@ -56,6 +59,8 @@ class Change:
     async def _run(self, call: Call) -> Result:
         if (order := await self._find(call)) is None:
             return Result(ok=False, note="The order can no longer be found.")
+        if self._judge(order, call).outcome != "allow":
+            return Result(ok=False, note="The order changed after its check. Nothing was done.")
         await self.make(order, call)
         return Result(say=f"{self.name}.done")
 

@@ -2,8 +2,10 @@
 
 import asyncio
 from dataclasses import dataclass
+from decimal import Decimal
 
 from handrail import Address, BackEndError, Order
+from handrail_remote.orders import refuse_above_read_back
 from handrail_shopify import operations, refunds
 from handrail_shopify.admin import Admin, Json, messages
 from handrail_shopify.payments import refundable_payments, refuse_if_manual
@@ -21,8 +23,11 @@ class ShopifyChanges:
         progress = await about_order(self.admin, operations.PROGRESS, order.id)
         if not progress["cancelledAt"]:
             _refuse_if_begun(progress)
-            for payment in await refundable_payments(self.admin, order):
+            payments = await refundable_payments(self.admin, order)
+            for payment in payments:
                 refuse_if_manual(payment)
+            whole = sum((refunds.amount(each["amountSet"]) for each in payments), Decimal(0))
+            refuse_above_read_back("Shopify", order, whole)
             asked = await self.admin.ask(operations.CANCEL, id=order.id, note=f"Handrail {key}")
             if errors := asked["orderCancel"]["orderCancelUserErrors"]:
                 raise BackEndError(f"Shopify would not cancel the order. {messages(errors)}")

@@ -6,6 +6,7 @@ from datetime import date, datetime, tzinfo
 from decimal import Decimal
 
 from handrail import Address, Item, Money, Order
+from handrail_remote.orders import distinct_name
 from handrail_shopify.admin import Json
 from handrail_shopify.refunds import amount, noted, paid_out, still_held
 
@@ -32,13 +33,9 @@ def read_order(found: Json, lines: list[Json], zone: tzinfo) -> Order:
 
 
 def _items(found: Json, lines: list[Json]) -> Iterator[Item]:
-    taken: set[str] = set()
+    names: list[str] = []
     for line in lines:
-        name, copies = line["name"], 1
-        while name.casefold() in taken:
-            copies += 1
-            name = f"{line['name']} ({copies})"
-        taken.add(name.casefold())
+        names.append(name := distinct_name(line["name"], names))
         partial = (
             paid_out(refund)
             for refund in found["refunds"]

@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import UTC, date, datetime, tzinfo
 from decimal import Decimal
-from itertools import count
 from typing import Literal
 
 from markupsafe import Markup
 
 from handrail import Address, Item, Money, Order
+from handrail_remote.orders import distinct_name
 from handrail_woocommerce.records import Contact, Line, Refund, WooOrder
 
 State = Literal["unshipped", "shipped", "delivered", "cancelled"]
@@ -42,7 +42,8 @@ def to_order(woo: WooOrder, refunds: Sequence[Refund], state: State, zone: tzinf
         back = [each for refund in refunds for each in refund.line_items if each.refunds(line)]
         paid_back = sum((abs(each.with_tax) for each in back), ZERO)
         on_items += paid_back
-        item = Item(name=_name(line, items), price=Money(price, woo.currency), id=str(line.id))
+        name = distinct_name(Markup(line.name).striptags(), (each.name for each in items))
+        item = Item(name=name, price=Money(price, woo.currency), id=str(line.id))
         item = _with_units(item, line, sum((abs(each.quantity) for each in back), ZERO))
         beyond_returns = max(paid_back - item.worth(item.returned), ZERO)
         items.append(replace(item, partly_refunded=beyond_returns))
@@ -84,12 +85,6 @@ def _with_units(item: Item, line: Line, returned: Decimal) -> Item:
     if line.quantity % 1:  # Sold by weight or length, so it is returned whole.
         return replace(item, returned=int(returned >= line.quantity))
     return replace(item, quantity=int(line.quantity), returned=int(returned))
-
-
-def _name(line: Line, earlier: Sequence[Item]) -> str:
-    name, taken = Markup(line.name).striptags(), {each.name for each in earlier}
-    names = (name if number == 1 else f"{name} ({number})" for number in count(1))
-    return next(each for each in names if each not in taken)
 
 
 def _address(to: Contact) -> Address | None:

@@ -8,6 +8,7 @@ from datetime import timedelta, tzinfo
 from decimal import Decimal
 
 from handrail import Address, BackEndError, Order, Payout, PayoutKind, PayoutStatus
+from handrail_remote.orders import refuse_above_read_back
 from handrail_woocommerce.api import Api
 from handrail_woocommerce.orders import NEVER_PLACED, State, to_contact, to_order
 from handrail_woocommerce.records import Option, WooOrder
@@ -66,6 +67,7 @@ class WooCommerceShop:
             self._require_unshipped(woo)
         if woo.transaction_id and not woo.date_paid_gmt:
             raise BackEndError("Its payment has begun and is not confirmed. Nothing was changed.")
+        refuse_above_read_back("WooCommerce", order, woo.refundable)
         bought = [*woo.line_items, *woo.shipping_lines, *woo.fee_lines]
         lines = [refund_line(each, each.quantity, each.with_tax, woo.currency) for each in bought]
         await refund_once(self.api, woo, woo.refundable, [] if woo.refunds else lines, key)

@@ -99,3 +99,11 @@ async def test_units_are_never_paid_beyond_the_lines_price(folder):
 async def test_changing_the_item_forgets_its_quantity(folder):
     texts = "my socks are ripped, I want a refund", KIM, "2", "sorry, I meant the mug", YES
     assert await paid(await chat_after(folder, *texts)) == [("refund", "mug", 1, "12.00")]
+
+
+async def test_naming_the_item_again_keeps_the_amount_for_its_quantity(folder):
+    opening = "I want to return 2 of the socks, they arrived broken"
+    chat = await chat_after(folder, opening, KIM, "the wool socks")
+    assert "updated" not in chat.last.text
+    await chat.send(YES)
+    assert await paid(chat) == [("refund", "wool socks", 2, "33.33")]

@@ -257,3 +257,15 @@ async def test_the_check_finds_a_read_only_key_and_manual_gateways(store, far_en
     far_end.writes, far_end.gateways["bacs"]["enabled"] = False, True
     said = await fixes(store)
     assert "does not have write permissions" in said and "Bank transfer" in said
+
+
+async def test_a_cancellation_pays_no_more_than_was_read_back(shop, far_end):
+    partly_paid_by_stripe = replace(await shop.find_order("1002", ANA), goodwill=Decimal(20))
+    refusal = await failure(shop.cancel(partly_paid_by_stripe, "key-1"))
+    assert ("only 65.00" in str(refusal), refusal.unsure, changes(far_end)) == (True, False, [])
+
+
+async def test_names_that_differ_only_in_case_are_told_apart(shop, far_end):
+    far_end.stock(WAITING, line_items=[line(1, "Cap", "40.00"), line(2, "CAP", "45.00")])
+    order = await shop.find_order("1002", ANA)
+    assert [item.name for item in order.items] == ["Cap", "CAP (2)"]

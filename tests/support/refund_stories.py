@@ -12,7 +12,8 @@ from support.desk import Customer
 from support.far_end import LOSE_THE_REPLY
 
 BROKEN = "the boots of order #1001 broke, ana@example.com"
-SCRIPT = {BROKEN: {"intent": "refund", "item": "boots", "reason": "damaged"}}
+BARE = BROKEN.replace("#", "")
+SCRIPT = {x: {"intent": "refund", "item": "boots", "reason": "damaged"} for x in (BROKEN, BARE)}
 STORE = """
 name = "Shop"
 {back_ends}
@@ -30,9 +31,9 @@ def store_on(tmp_path, back_ends, script=SCRIPT):
     return load_store(folder, tmp_path, ScriptedReader(script))
 
 
-async def at_read_back(desk, token="ana"):
+async def at_read_back(desk, token="ana", words=BROKEN):
     customer = Customer(desk, token, "shop")
-    view = await customer.say(BROKEN)
+    view = await customer.say(words)
     assert view.pending and "$120.00" in view.pending.asked.cards[0].title, view.handoff
     return customer
 
@@ -75,7 +76,7 @@ class RefundStories:
         assert "refunded" not in await told(customer)
 
     async def test_two_chats_at_once_refund_one_item_once(self, desk, far_end):
-        customers = [await at_read_back(desk, token) for token in ("phone", "laptop")]
+        customers = [await at_read_back(desk, "phone"), await at_read_back(desk, "laptop", BARE)]
         await asyncio.gather(*map(agree, customers))
         assert far_end.refunded() == ["120.00"]
         endings = sorted(["I've refunded" in await told(each) for each in customers])

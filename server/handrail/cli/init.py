@@ -45,7 +45,7 @@ LOCAL = "http://127.0.0.1:8000"
 @click.option(
     "--ceiling",
     metavar="AMOUNT",
-    help="The most to pay back on one order without staff. By default, 250.",
+    help="The most to pay for returns on one order without staff. By default, 250.",
 )
 @click.option("--mail-server", metavar="HOST[:PORT]", help="For one-time codes and missed replies.")
 @click.option("--mail-from", metavar="ADDRESS", help="The address to send from.")

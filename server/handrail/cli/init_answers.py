@@ -47,7 +47,7 @@ def ask_about_the_store(interview: Interview, flags: Flags, name: str) -> dict[s
             "window_days": get("return-days", "Days after delivery for a return", _days, "30"),
             "ceiling": get(
                 "ceiling",
-                "The most to pay back on one order without staff",
+                "The most to pay for returns on one order without staff",
                 lambda typed: _amount(typed, store["currency"], store["locale"]),
                 "250",
             ),

@@ -6,6 +6,7 @@ from handrail.dialogue import events as e
 from handrail.dialogue.turn import Turn
 from handrail.dialogue.values import label_of, supply
 from handrail.dialogue.view import View
+from handrail.service.orders import order_key
 from handrail.service.slots import base_name
 from handrail.service.tools import Tool
 
@@ -32,7 +33,8 @@ def key_after(view: View, earlier: int = 0) -> str:
 
 
 def claim_of(tool: Tool, values: Mapping[str, object]) -> str | None:
-    return tool.claims and f"{tool.claims}:{values[tool.claims]}"
+    """A back end finds one order under several spellings, so those must make one claim."""
+    return tool.claims and f"{tool.claims}:{order_key(str(values[tool.claims]))}"
 
 
 def start_consented(turn: Turn) -> None:

@@ -81,7 +81,9 @@ def put(turn: Turn, name: str, new: e.Value, source: e.Source) -> None:
         undo_steps_using(turn, name)
     step = turn.records(name)[0] if slot.records else None
     turn.emit(e.ValueSet(**dict(new), slot=name, source=source, keep=slot.keep, step=step))
-    if record := _record(turn, slot, str(new.value)):
+    # Said again, a pick would overwrite what a pick within it gave, such as some units' price.
+    again = old and (old.value, old.step) == (new.value, step)
+    if not again and (record := _record(turn, slot, str(new.value))):
         supply(turn, record.values, step)
 
 

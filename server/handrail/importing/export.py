@@ -14,7 +14,8 @@ from handrail.importing.amounts import LOST_DIGITS, SCIENTIFIC, Amounts
 from handrail.importing.dates import Dates
 from handrail.importing.layouts import AMOUNTS, DATES, LAYOUTS, SHOPIFY, Layout
 from handrail.importing.order_rows import OrderRows, Row, Spelling
-from handrail.importing.sales import Sale, order_key
+from handrail.importing.sales import Sale
+from handrail.service.orders import order_key
 from handrail.sheets import BadRow, BadRows, Sheet, read_lines, read_sheet, refusal
 
 MOST_BYTES = 250_000_000

@@ -17,12 +17,6 @@ State = Literal["unshipped", "shipped", "delivered", "cancelled"]
 decimals_of = cache(get_currency_precision)
 
 
-def order_key(number: str) -> str:
-    """The same with or without the `#` and the leading zeros, which a spreadsheet may drop."""
-    key = number.strip().lstrip("#").casefold()
-    return key.lstrip("0") or "0" if key.isdecimal() else key
-
-
 @dataclass(frozen=True, kw_only=True)
 class Line:
     name: str

@@ -10,8 +10,7 @@ from typing import Any, NamedTuple
 
 from pydantic import TypeAdapter
 
-from handrail.importing.sales import order_key
-from handrail.service.orders import Order
+from handrail.service.orders import Order, order_key
 from handrail.service.shop import BackEndError
 
 LOCK_WAIT = 25

@@ -11,6 +11,12 @@ from handrail.service.money import Money
 NOTHING = Decimal(0)
 
 
+def order_key(number: str) -> str:
+    """The same in any case, and with or without the `#` and the leading zeros."""
+    key = number.strip().lstrip("#").casefold()
+    return key.lstrip("0") or "0" if key.isdecimal() else key
+
+
 @dataclass(frozen=True, kw_only=True)
 class Address:
     name: str

@@ -85,3 +85,10 @@ async def test_a_refused_address_gives_shopifys_reason(shopify, look_up):
     with pytest.raises(BackEndError, match="Enter a ZIP code") as raised:
         await shopify.change_address(await look_up(), replace(NEW, postcode=""))
     assert not raised.value.unsure
+
+
+async def test_store_credit_already_given_is_not_refunded_again(shopify, far_end, held, look_up):
+    held.refund([(None, "20.00")])
+    with pytest.raises(BackEndError, match=r"would refund 100\.00 USD.*only 80\.00") as raised:
+        await shopify.cancel(await look_up(), "key-1")
+    assert (raised.value.unsure, held.cancelledAt, far_end.refunded()) == (False, None, ["20.00"])

@@ -12,6 +12,7 @@ from handrail.dialogue.events import CallFinished, CallStarted
 from handrail.running.calls import refuse_call
 from handrail.sending.addresses import mailbox_of
 from handrail.service.identity import EMAIL
+from handrail.service.orders import order_key
 from handrail.storage.database import Database
 from handrail.storage.identity import Guess
 from handrail.storage.tables import now
@@ -39,7 +40,7 @@ class Guesses:
         limits, values = store.settings.identity, started.values
         counted = (
             ("email address", mailbox_of(str(values[EMAIL])), limits.guesses_per_email),
-            ("order number", str(values[ORDER]).lstrip("#").casefold(), limits.guesses_per_order),
+            ("order number", order_key(str(values[ORDER])), limits.guesses_per_order),
             ("network", network, limits.guesses_per_network),
         )
         subjects = {
