@@ -44,6 +44,7 @@ ORDER_FACTS = (
     "delivered_on",
     "days_since_shipping",
     "days_since_delivery",
+    "as_of",
 )
 
 
@@ -70,6 +71,7 @@ def tool(orders: Orders, today: Callable[[], date], order_card: Callable[[Order]
                 "delivered_on": order.delivered_on,
                 "days_since_shipping": days_since(order.shipped_on or order.placed_on),
                 "days_since_delivery": days_since(order.delivered_on),
+                "as_of": order.as_of,
             },
             note=f"Order {order.number} is {order.state}.",
             card=order_card(order),

@@ -7,11 +7,14 @@ from handrail import Card, Choose, Intent, Rule, Say, Use
 
 LINES = {
     "track.unshipped": (
-        "Your order hasn't shipped yet."
+        "{% if as_of %}Our records don't show that your order has shipped. They were last updated "
+        "on {{ as_of }}.{% else %}Your order hasn't shipped yet.{% endif %}"
         "{% if current_speed %} It will go by {{ current_speed }} shipping.{% endif %}"
     ),
     "track.shipped": (
-        "Your order shipped{% if shipped_on %} on {{ shipped_on }}{% endif %} and is on its way."
+        # Many shops never hear of a delivery, so it may have arrived long ago.
+        "Your order {% if shipped_on %}shipped on {{ shipped_on }}"
+        "{% else %}has shipped{% endif %}."
         "{% if tracking %} The tracking number is {{ tracking }}.{% endif %}"
     ),
     "track.delivered": (

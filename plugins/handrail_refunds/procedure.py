@@ -57,9 +57,8 @@ LINES = {
     "ask.quantity": "How many would you like to return?",
     "ask.reason": "What's the reason for the return?",
     "refund.not-delivered": (
-        "That order hasn't been delivered yet. Once it arrives, I can help you return it."
-        "{% if state is defined and state == 'shipped' %} "
-        "If you have it already, please ask for a person.{% endif %}"
+        "Our records don't show that order as delivered yet. Once it arrives, I can help you "
+        "return it. If you have it already, please ask for a person."
     ),
     "refund.already-returned": "It looks like you've already returned the {{ item }}.",
     "refund.nothing-left": "There's nothing left to refund on the {{ item }}.",

@@ -1,5 +1,7 @@
 """A Shopify shop's orders and money, through the Admin GraphQL API."""
 
+from urllib.parse import urlsplit
+
 from handrail import Provider, Setup, hookimpl
 from handrail_shopify.admin import Admin, App
 from handrail_shopify.changes import ShopifyChanges
@@ -7,6 +9,8 @@ from handrail_shopify.check import ShopifyCheck
 from handrail_shopify.payments import ShopifyPayments
 from handrail_shopify.settings import Settings
 from handrail_shopify.shop import ShopifyShop
+
+CARRIERS = ("ups.com", "usps.com", "fedex.com", "dhl.com", "royalmail.com")
 
 
 def build(setup: Setup[Settings]) -> list[object]:
@@ -29,6 +33,12 @@ def _credentials(setup: Setup[Settings]) -> App | str:
     return setup.secret(settings.token_env, "token_env", what)
 
 
+def _link_hosts(settings: Settings) -> list[str]:
+    """Customers sign in at shopify.com or at the shop. Tracking links lead to the carrier."""
+    own = urlsplit(settings.shop).hostname or ""
+    return ["shopify.com", own, *(f"*.{carrier}" for carrier in CARRIERS)]
+
+
 @hookimpl
 def handrail_back_end() -> Provider[object]:
-    return Provider(build, settings=Settings)
+    return Provider(build, settings=Settings, link_hosts=_link_hosts)

@@ -1,5 +1,7 @@
 """A WooCommerce shop, through version 3 of its REST API."""
 
+from urllib.parse import urlsplit
+
 from pydantic import BaseModel, Field, field_validator
 
 from handrail import Provider, Setup, hookimpl
@@ -47,4 +49,4 @@ def build(setup: Setup[Settings]) -> list[object]:
 
 @hookimpl
 def handrail_back_end() -> Provider[object]:
-    return Provider(build, settings=Settings)
+    return Provider(build, settings=Settings, link_hosts=lambda s: [urlsplit(s.url).hostname or ""])

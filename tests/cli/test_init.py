@@ -6,6 +6,7 @@ from click.testing import CliRunner
 from handrail.cli import main
 from handrail.cli.order_numbers import OrderNumber
 from handrail.dialogue.patterns import find
+from handrail.service.links import within
 from handrail.testing import ScriptedReader, rehearse
 from support.own_shop import SECRET
 
@@ -163,3 +164,18 @@ def test_one_order_number_gives_the_shape_of_the_rest(example, typed, value):
     number = OrderNumber(example)
     for text, expected in [(typed, value), (example, number.bare), (number.numbered(1),) * 2]:
         assert [each.value for each in find(number.pattern, text, "en_US")] == [expected]
+
+
+@pytest.mark.parametrize(
+    ("back_end", "setting", "link"),
+    [
+        ("shopify", "shop=tea", "https://shopify.com/1/account"),
+        ("shopify", "shop=tea", "https://tea.myshopify.com/account/login"),
+        ("shopify", "shop=tea", "https://tools.usps.com/go/TrackConfirmAction?tLabels=9400"),
+        ("woocommerce", "url=tea.example/shop", "https://tea.example/shop/?page_id=9"),
+    ],
+)
+def test_a_back_ends_own_links_are_allowed(init, folder, back_end, setting, link):
+    init("--back-end", back_end, "--set", setting)
+    hosts = written(folder)["widget"]["link_hosts"]
+    assert within(link, hosts) and not within("https://other.myshopify.com/", hosts)

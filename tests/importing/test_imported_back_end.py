@@ -9,7 +9,10 @@ from handrail.desk.stores import load_store
 from handrail.dialogue import events as e
 from handrail.testing import BackEndContract, ScriptedReader, rehearse
 from support.chats import SCRIPT
+from support.desk import sql
 from support.exports import run_import, shopify_order, woo_order
+from support.inbox import StaffClient, staffed_server
+from support.privacy import unzipped
 
 EVA = "eva@example.com"
 STORE = """
@@ -101,3 +104,37 @@ async def test_a_refund_becomes_a_task_and_no_money_is_said_to_have_moved(
     assert "$36.00" in chat.view.handoff.note and "Kettle" in chat.view.handoff.note
     assert chat.view.handoff.tags == ("refund-to-pay",)
     assert not [each for each in chat.log if isinstance(each, e.CallStarted) and each.changes]
+
+
+@pytest.mark.parametrize(
+    ("status", "known"), [("", "They were last updated on"), ("fulfilled", "has shipped.")]
+)
+async def test_no_more_is_said_of_a_parcel_than_the_export_knew(store, load, status, known):
+    load([shopify_order(fulfillment_status=status)])
+    chat = Rehearsal(store)
+    said = [(await chat.send(text)).said for text in ("where is it", f"#2001 {EVA}")][-1]
+    assert known in said and "on its way" not in said and "hasn't shipped" not in said
+
+
+def test_an_admin_exports_and_erases_a_customer_who_never_chatted(store, load, tmp_path):
+    eva = shopify_order(shipping_name="Eva Lund", shipping_address1="7 Birch Lane")
+    load([eva, shopify_order(name="#2002", email="tom@example.com", item="Teapot")])
+    with staffed_server(tmp_path / "data", store) as server, StaffClient(server) as admin:
+        admin.sign_in()
+
+        def post(path, **form):
+            form |= {"csrf": admin.csrf, "email": EVA.upper()}
+            return admin.post(f"/admin/privacy{path}", data=form, follow_redirects=True)
+
+        assert 'name="orders" value="tea" checked' in post("").text
+        assert post("/erase", confirmed="yes").status_code == 400
+        orders = unzipped(post("/export", orders="tea").content)["orders-tea.txt"]
+        assert b"Kettle" in orders and b"7 Birch Lane" in orders and b"Teapot" not in orders
+        assert "Erase 1 imported order?" in post("/erase", orders="tea").text
+        assert b"Birch Lane" in stored(tmp_path)
+        post("/erase", orders="tea", confirmed="yes")
+        assert "No conversation holds" in post("").text
+    left = stored(tmp_path)
+    assert [x in left for x in (EVA.encode(), b"Birch Lane", b"Teapot")] == [False, False, True]
+    trail = sql(tmp_path / "data", "SELECT action FROM audit WHERE topic = 'privacy' ORDER BY id")
+    assert trail == [("Exported imported orders",), ("Erased imported orders",)]

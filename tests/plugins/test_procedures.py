@@ -59,8 +59,8 @@ async def test_a_return_is_read_back_and_then_paid(customer, steps, kind, amount
     [
         ((RETURN, "3131313131 lee@example.com", OTHER), "30 days"),
         ((RETURN, TENT, OTHER), "30 days"),
-        ((RETURN, JACKET), "hasn't been delivered"),
-        ((RETURN, STOVE), "hasn't been delivered"),
+        ((RETURN, JACKET), "don't show that order as delivered"),
+        ((RETURN, STOVE), "don't show that order as delivered"),
         ((SPEED, STOVE), "already shipped"),
         ((SPEED, BOOTS), "already shipped"),
         ((SPEED, JACKET, "Standard"), "already going by standard"),

@@ -104,6 +104,6 @@ async def test_changing_the_item_forgets_its_quantity(folder):
 async def test_naming_the_item_again_keeps_the_amount_for_its_quantity(folder):
     opening = "I want to return 2 of the socks, they arrived broken"
     chat = await chat_after(folder, opening, KIM, "the wool socks")
-    assert "updated" not in chat.last.text
+    assert "updated" not in chat.last.said
     await chat.send(YES)
     assert await paid(chat) == [("refund", "wool socks", 2, "33.33")]

@@ -40,8 +40,8 @@ SCRIPT = {
 
 
 @contextmanager
-def staffed_server(data):
-    store = load_store("outdoor", data, reader=ScriptedReader(SCRIPT))
+def staffed_server(data, store=None):
+    store = store or load_store("outdoor", data, reader=ScriptedReader(SCRIPT))
     # Argon2 at full cost would take most of these tests' time. The desk's own tests pay it.
     cheap = patch("handrail.desk.staff._hasher", PasswordHasher.from_parameters(profiles.CHEAPEST))
     with cheap, LiveServer(data, [store], demo=True) as server:

@@ -73,9 +73,11 @@ def command(
         raise click.ClickException(f"{file} is already there. Edit it, or pick another folder.")
     interview = Interview(sys.stdin.isatty() if ask is None else ask)
     plugins = choose_back_ends(interview, back_end)
-    tables = back_end_tables(interview, plugins, pairs)
+    tables, hosts = back_end_tables(interview, plugins, pairs)
     name = folder.resolve().name.replace("-", " ").replace("_", " ").title()
-    files = fill("store", back_ends=tables, **ask_about_the_store(interview, flags, name))
+    answers = ask_about_the_store(interview, flags, name)
+    answers["link_hosts"] = list(dict.fromkeys([*answers["link_hosts"], *hosts]))
+    files = fill("store", back_ends=tables, **answers)
     names = [plugin.name for plugin in plugins]
     if "sandbox" not in names or (folder / "sandbox.toml").exists():
         del files["sandbox.toml"]

@@ -30,10 +30,11 @@ def choose_back_ends(interview: Interview, given: Sequence[str]) -> list[Plugin]
 
 def back_end_tables(
     interview: Interview, plugins: Sequence[Plugin], pairs: Sequence[str]
-) -> list[list[str]]:
-    """The lines of each one's table."""
+) -> tuple[list[list[str]], list[str]]:
+    """The lines of each one's table, and the hosts that their links lead to."""
     given = dict(_assignment(pair, plugins) for pair in pairs)
-    tables = []
+    tables: list[list[str]] = []
+    hosts: list[str] = []
     for plugin in plugins:
         model, values = _model(plugin), {}
         for key, field in model.model_fields.items():
@@ -49,7 +50,8 @@ def back_end_tables(
         if problems:
             raise DefinitionError(problems)
         tables.append(list(_lines(plugin, settings.model_dump(mode="json"), table)))
-    return tables
+        hosts += plugin.back_end.link_hosts(settings) if plugin.back_end else ()
+    return tables, hosts
 
 
 def _on_offer() -> Iterator[Plugin]:

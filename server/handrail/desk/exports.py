@@ -8,6 +8,7 @@ from sqlmodel import Session
 
 from handrail.desk.customer_view import shown, transcript_text
 from handrail.desk.holdings import Holding
+from handrail.desk.order_copies import Copies
 from handrail.desk.stores import Store
 from handrail.dialogue.desk_events.visitors import ContextSet, Rated
 from handrail.dialogue.desk_events.waiting import EmailLeft
@@ -21,13 +22,22 @@ There is a folder for each chat, named for the day that it began.
   chat.txt     the chat as you saw it
   details.txt  anything else that you, or the shop's pages, told us in that chat
   photo-N.jpg  its photos, in order
+
+A file named orders-SHOP.txt has the copies of your orders that the support desk holds.
 """
 
 
-def archive(session: Session, holdings: Sequence[Holding], stores: Mapping[str, Store]) -> bytes:
+def archive(
+    session: Session,
+    holdings: Sequence[Holding],
+    copies: Sequence[Copies],
+    stores: Mapping[str, Store],
+) -> bytes:
     with BytesIO() as buffer:
         with ZipFile(buffer, "w", ZIP_DEFLATED) as zipped:
             zipped.writestr("README.txt", ABOUT)
+            for each in copies:
+                zipped.writestr(f"orders-{each.store.id}.txt", each.as_text())
             for holding in holdings:
                 row = holding.row
                 folder = f"{row.created:%Y-%m-%d}-{row.store}-{row.id[:8]}"

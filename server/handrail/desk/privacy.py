@@ -8,10 +8,11 @@ from functools import partial
 
 from sqlmodel import Session
 
-from handrail.desk import exports, holdings, retention
+from handrail.desk import exports, holdings, order_copies, retention
 from handrail.desk.blanking import blanked
 from handrail.desk.holdings import Holding
 from handrail.desk.journal import NO_SUCH_CONVERSATION, Decision
+from handrail.desk.order_copies import Copies
 from handrail.desk.parts import Core, Part
 from handrail.desk.refusals import Refused
 from handrail.desk.staff import checked_email
@@ -44,38 +45,49 @@ class Privacy(Part):
     async def of_customer(self, email: str) -> list[Holding]:
         return await self.core.db.read(partial(holdings.of_customer, email=checked_email(email)))
 
+    async def orders_of(self, email: str) -> list[Copies]:
+        return await order_copies.of_customer(self.core.stores.values(), checked_email(email))
+
     async def of_conversations(self, conversations: Collection[str]) -> list[Holding]:
         def find(session: Session) -> list[Holding | None]:
             return [holdings.of_conversation(session, x) for x in dict.fromkeys(conversations)]
 
-        if not conversations:
-            raise Refused("Choose at least one conversation.")
         if None in (found := await self.core.db.read(find)):
             raise Refused(NO_SUCH_CONVERSATION)
         return list(filter(None, found))
 
-    async def export(self, conversations: Collection[str], by: Actor) -> bytes:
+    async def export(
+        self, conversations: Collection[str], by: Actor, copies: Sequence[Copies] = ()
+    ) -> bytes:
         """A ZIP file that is fit to pass on to the customer."""
         found, stores = await self.of_conversations(conversations), self.core.stores
         if absent := sorted({each.row.store for each in found} - set(stores)):
             raise Refused(f"The store {absent[0]} is not loaded, so its chats cannot be exported.")
-        archive = await self.core.db.read(lambda session: exports.archive(session, found, stores))
+        archive = await self.core.db.read(lambda s: exports.archive(s, found, copies, stores))
 
         def note(session: Session) -> None:
             for each in found:
                 where = {"store": each.row.store, "conversation": each.row.id}
                 record(session, by, "privacy", "Exported a conversation", **where)
+            for held in copies:
+                record(session, by, "privacy", "Exported imported orders", store=held.store.id)
 
         await self.core.db.write(note)
         return archive
 
-    async def erase_now(self, conversations: Collection[str], by: Actor) -> bool:
+    async def erase_now(
+        self, conversations: Collection[str], by: Actor, copies: Sequence[Copies] = ()
+    ) -> bool:
         """Erase them, and say whether the database's files are clear of them already."""
         found = await self.of_conversations(conversations)
         for each in found:
             view = await self.core.conversations.view(each.row.id)
             self._check_no_call(each.row.store, each.row.id, view)
             await self.core.db.read(partial(_check_no_claim, conversation=each.row.id))
+        for held in copies:
+            await held.erase()
+            note = partial(record, by=by, topic="privacy", action="Erased imported orders")
+            await self.core.db.write(partial(note, store=held.store.id))
         for each in found:
             await self._erase(each.row.store, each.row.id, by)
         return await self._scrub()

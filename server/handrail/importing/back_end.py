@@ -1,4 +1,4 @@
-"""Serves the orders that `handrail import-orders` loaded, and changes nothing."""
+"""Serves the orders that `handrail import-orders` loaded. It changes nothing in the shop."""
 
 import asyncio
 import os
@@ -23,7 +23,13 @@ class ImportedOrders:
         return await asyncio.to_thread(self._shelf.find, number, email)
 
     async def recent_orders(self, email: str) -> Sequence[Order]:
-        return await asyncio.to_thread(self._shelf.recent, email)
+        return await asyncio.to_thread(self._shelf.latest, email, 10)
+
+    async def copies_of(self, email: str) -> Sequence[Order]:
+        return await asyncio.to_thread(self._shelf.latest, email)
+
+    async def erase_copies(self, email: str) -> int:
+        return await asyncio.to_thread(self._shelf.erase, email)
 
     async def check(self) -> Sequence[Finding]:
         what = f"Imported orders in {self._shelf.file.parent}"
@@ -43,9 +49,9 @@ class ImportedOrders:
 
 
 def _build(setup: Setup[NoSettings]) -> ImportedOrders:
-    # A rehearsal is given no folder, as it must store nothing. This back end only reads.
+    # A rehearsal is given no folder, as it must store nothing. A chat only reads from it.
     usual = Path(os.environ.get(DATA_VARIABLE) or DATA)
-    return ImportedOrders(Shelf(setup.data or store_data(usual, setup.folder)))
+    return ImportedOrders(Shelf(setup.data or store_data(usual, setup.folder), setup.time_zone))
 
 
 @hookimpl

@@ -3,8 +3,8 @@
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
-from datetime import UTC, datetime
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime, tzinfo
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -44,20 +44,25 @@ class Change:
 class Shelf:
     """Every call opens the file afresh, so a running server sees each import at once."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, zone: tzinfo = UTC) -> None:
+        self._zone = zone
         self.file = folder.resolve() / "imported-orders.sqlite3"
 
     def find(self, number: str, email: str) -> Order | None:
-        query = "SELECT content FROM orders WHERE key = ? AND email = ? AND email != ''"
-        found = self._read(query, order_key(number), email.strip().casefold())
-        return _ORDER.validate_json(found[0][0]) if found else None
+        return next(iter(self._of(email, "AND key = ?", order_key(number))), None)
 
-    def recent(self, email: str) -> list[Order]:
-        query = (
-            "SELECT content FROM orders WHERE email = ? AND email != ''"
-            " ORDER BY placed DESC, key DESC LIMIT 10"
-        )
-        return [_ORDER.validate_json(x) for (x,) in self._read(query, email.strip().casefold())]
+    def latest(self, email: str, most: int = -1) -> list[Order]:
+        return self._of(email, f"ORDER BY placed DESC, key DESC LIMIT {most:d}")
+
+    def erase(self, email: str) -> int:
+        """Gives how many orders went."""
+        if not self.latest(email, 1):
+            return 0
+        with self._open(create=False) as db:
+            db.execute("PRAGMA secure_delete = ON")
+            gone = db.execute("DELETE FROM orders WHERE email = ?", [email.strip().casefold()])
+            db.execute("VACUUM")
+            return gone.rowcount
 
     def stock(self) -> tuple[int, datetime | None]:
         """How many orders it holds, and when it last took any in."""
@@ -83,6 +88,14 @@ class Shelf:
                 # `secure_delete` misses the copies left behind when rows move between pages.
                 db.execute("VACUUM")
         return Change(after - before, removed)
+
+    def _of(self, email: str, rest: str, *values: str) -> list[Order]:
+        query = f"SELECT content, imported FROM orders WHERE email = ? AND email != '' {rest}"
+        orders = []
+        for content, imported in self._read(query, email.strip().casefold(), *values):
+            day = datetime.fromisoformat(imported).astimezone(self._zone).date()
+            orders.append(replace(_ORDER.validate_json(content), as_of=day))
+        return orders
 
     def _read(self, query: str, *values: str) -> list[Any]:
         if not self.file.exists():

@@ -84,6 +84,8 @@ class Provider(Generic[Built]):
     settings: type[BaseModel] = NoSettings
     rehearses: bool = False
     """A promise to change nothing real in a rehearsal. Without it, changes are not carried out."""
+    link_hosts: Callable[[Any], Sequence[str]] = lambda settings: ()
+    """The hosts that a back end's links lead to, for `handrail init` to allow."""
 
 
 @hookspec

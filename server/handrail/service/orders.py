@@ -81,6 +81,8 @@ class Order:
     """The back end's own."""
     payment: str = ""
     """The payment provider's reference."""
+    as_of: date | None = None
+    """When it was copied from the shop, if the back end cannot ask the shop itself."""
 
     @property
     def total(self) -> Money:

@@ -10,6 +10,7 @@ from starlette.routing import Route
 from handrail.desk import retention
 from handrail.desk.holdings import Holding
 from handrail.desk.logins import SignedIn
+from handrail.desk.order_copies import Copies
 from handrail.desk.refusals import Refused
 from handrail.http.access.guards import FORM_LIMIT, Endpoint, Handler, admin_only
 from handrail.http.access.identity import desk_of
@@ -44,23 +45,25 @@ async def overview(request: Request, login: SignedIn) -> Response:
 
 async def find(request: Request, login: SignedIn) -> Response:
     email = str((await request.form()).get("email", ""))
-    found = await desk_of(request).privacy.of_customer(email)
-    return await _page(request, login, found=found, email=email.strip())
+    privacy = desk_of(request).privacy
+    found, copies = await privacy.of_customer(email), await privacy.orders_of(email)
+    return await _page(request, login, found=found, copies=copies, email=email.strip())
 
 
 async def export(request: Request, login: SignedIn) -> Response:
-    archive = await desk_of(request).privacy.export(await _ticked(request), login.staff)
+    ticked, copies = await _ticked(request)
+    archive = await desk_of(request).privacy.export(ticked, login.staff, copies)
     headers = {**PRIVATE, "Content-Disposition": 'attachment; filename="customer-data.zip"'}
     return Response(archive, headers=headers, media_type="application/zip")
 
 
 async def erase(request: Request, login: SignedIn) -> Response:
-    desk, ticked = desk_of(request), await _ticked(request)
+    desk, (ticked, copies) = desk_of(request), await _ticked(request)
     if "confirmed" not in await request.form():
         found = await desk.privacy.of_conversations(ticked)
         name = "admin/privacy/confirm-erasure.html"
-        return page(request, name, login=login, found=found, stores=desk.stores)
-    scrubbed = await desk.privacy.erase_now(ticked, login.staff)
+        return page(request, name, login=login, found=found, copies=copies, stores=desk.stores)
+    scrubbed = await desk.privacy.erase_now(ticked, login.staff, copies)
     return RedirectResponse(f"{HOME}?done={'erased' if scrubbed else 'erasing'}", 303)
 
 
@@ -78,8 +81,14 @@ async def set_period(request: Request, login: SignedIn) -> Response:
     return RedirectResponse(f"{HOME}?done=saved", 303)
 
 
-async def _ticked(request: Request) -> list[str]:
-    return [str(each) for each in (await request.form()).getlist("conversation")]
+async def _ticked(request: Request) -> tuple[list[str], list[Copies]]:
+    form = await request.form()
+    conversations, stores = [str(x) for x in form.getlist("conversation")], form.getlist("orders")
+    held = await desk_of(request).privacy.orders_of(str(form.get("email", ""))) if stores else []
+    copies = [each for each in held if each.store.id in stores]
+    if not (conversations or copies):
+        raise Refused("Choose at least one conversation, or the imported orders.")
+    return conversations, copies
 
 
 async def _page(
@@ -95,6 +104,7 @@ async def _page(
         (store, await desk.db.read(partial(retention.period_of, store=store)))
         for store in desk.stores.values()
     ]
+    values = {"copies": []} | values
     values |= {"found": found, "stores": desk.stores, "periods": periods}
     values |= {"login": login, "in_file": retention.in_file}
     return page(request, "admin/privacy/page.html", status, **values)
