@@ -108,7 +108,7 @@ async def test_a_corrected_order_is_looked_up_again_and_read_back_anew():
     text = "yes but it's 5550001111"
     chat = await chat_after("it came broken", BOOTS, text, script={text: {"confirm": "yes"}})
     assert [call["values"]["order_id"] for call in chat.last.calls] == ["5550001111"]
-    assert "hasn't been delivered" in chat.last.said
+    assert "don't show that order as delivered" in chat.last.said
     assert await paid(chat) == []
 
 
