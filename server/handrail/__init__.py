@@ -1,6 +1,8 @@
 """What a plugin author imports, and no more."""
 
 from handrail.dialogue.questions import Answer, Question, Reader, ReaderError, Utterance
+from handrail.service.agents.agent import Agent, Chat
+from handrail.service.agents.models import ModelError, Prompt, Reply
 from handrail.service.alerts import Alert, DeliveryError, Notifier
 from handrail.service.cards import Card
 from handrail.service.hooks import Provider, Setup, SetupError, hookimpl
@@ -39,6 +41,7 @@ __all__ = [
     "Actor",
     "Address",
     "Addresses",
+    "Agent",
     "Alert",
     "Answer",
     "AnyOf",
@@ -47,6 +50,7 @@ __all__ = [
     "Call",
     "Cancellations",
     "Card",
+    "Chat",
     "Choose",
     "Deliver",
     "DeliveryError",
@@ -58,6 +62,7 @@ __all__ = [
     "Mail",
     "Menu",
     "MenuItem",
+    "ModelError",
     "Modifier",
     "ModifierKind",
     "Money",
@@ -74,6 +79,7 @@ __all__ = [
     "PayoutKind",
     "PayoutStatus",
     "Point",
+    "Prompt",
     "Provider",
     "Question",
     "Reader",
@@ -81,6 +87,7 @@ __all__ = [
     "Receipt",
     "Record",
     "Repeat",
+    "Reply",
     "Result",
     "Route",
     "Rule",

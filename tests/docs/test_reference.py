@@ -41,7 +41,7 @@ def settings_tables():
         for kind in (hook.removeprefix("handrail_") for hook in HOOKS):
             if provider := getattr(plugin, kind):
                 table = {"reader": "readers", "notifier": "alerts"}.get(kind, "plugins")
-                yield f"`[{table}.{name}]`", provider.settings
+                yield "`[model]`" if kind == "model" else f"`[{table}.{name}]`", provider.settings
     yield "`[alerts.NAME]`", DestinationSettings
     yield "`[alerts.email]`", EmailAlertSettings
     for model in (Sample, SampleOrder, SampleItem):

@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from dataclasses import replace
 from datetime import datetime
 from functools import partial
 
@@ -12,8 +13,9 @@ from handrail.desk.stores import Store
 from handrail.dialogue.by_staff.wording import telling
 from handrail.dialogue.events import CallFinished, CallStarted
 from handrail.dialogue.view import OpenCall, View
+from handrail.running.agents.chats import messages_in
 from handrail.running.calls import refuse_call, run_call
-from handrail.storage import claims
+from handrail.storage import claims, log
 from handrail.storage.database import Database
 
 CLAIM_RETRY = 0.05
@@ -33,15 +35,20 @@ class Calls:
         if obstacle := await self._claim(store, conversation, call.started):
             await record(refuse_call(call.started, obstacle))
             return
+        oversight = oversight_of(self._journal, store, conversation, call.started.key)
         run = partial(
             run_call,
             conversation=conversation,
             call=call,
             interrupted_since=interrupted_since,
             on_late=partial(record, late=True),
-            oversight=oversight_of(self._journal, store, conversation, call.started.key),
+            oversight=replace(oversight, chat=partial(self._chat, conversation)),
         )
         await record(await self._identities.run(store, conversation, call, run))
+
+    async def _chat(self, conversation: str) -> list[tuple[str, str]]:
+        tail = await self._db.read(lambda session: log.read(session, conversation, 0))
+        return messages_in(entry.event for entry in tail.entries)
 
     async def _claim(self, store: Store, conversation: str, started: CallStarted) -> str | None:
         """Why the call must not run, if it cannot have its claim."""

@@ -21,6 +21,7 @@ class Plugin:
     reader: Provider[Any] | None
     notifier: Provider[Any] | None
     cards: Provider[Any] | None
+    model: Provider[Any] | None
 
     @property
     def offers(self) -> list[str]:
@@ -30,6 +31,7 @@ class Plugin:
             "reader": self.reader,
             "notifier": self.notifier,
             "cards": self.cards,
+            "model": self.model,
         }
         return [kind for kind, provider in providers.items() if provider]
 
@@ -75,6 +77,7 @@ def _register(name: str, module: object) -> Plugin:
             call.handrail_reader,
             call.handrail_notifier,
             call.handrail_cards,
+            call.handrail_model,
         )
     ]
     if not any(offered) or not all(isinstance(each, Provider | None) for each in offered):

@@ -19,12 +19,14 @@ from handrail.dialogue.fold import apply
 from handrail.dialogue.questions import Reader
 from handrail.dialogue.readings import Reading
 from handrail.dialogue.view import View
+from handrail.running.agents.chats import messages_in
 from handrail.running.calls import run_call
 from handrail.running.identity import Page
 from handrail.running.intake import fit_for_the_log
 from handrail.running.turns import take_turn
 from handrail.running.workflows.engine import Oversight
 from handrail.running.workflows.progress import progress_events
+from handrail.service.agents.models import Model
 from handrail.service.slots import base_name
 from handrail.service.workflows.nodes import Node
 from handrail.service.workflows.observers import Observer
@@ -94,13 +96,18 @@ class Rehearsal:
                 if call.started.step == verifying.STEP:
                     service = with_code_tools(service, self._codes)
                 oversight = Oversight(
-                    partial(self._progress, call.started.key), observers=self.observers
+                    partial(self._progress, call.started.key),
+                    observers=self.observers,
+                    chat=self._chat,
                 )
                 finished = await run_call(
                     service, view.conversation, call, page=self._page, oversight=oversight
                 )
                 self._append([finished])
         return self.last
+
+    async def _chat(self) -> list[tuple[str, str]]:
+        return messages_in(self.log)
 
     async def _progress(self, key: str, node: Node, run: NodeRun) -> None:
         self._append(progress_events(self.store.service, self.view, key, node, run))
@@ -143,12 +150,14 @@ class Rehearsal:
             apply(self.view, event)
 
 
-def rehearse(store: str | Path, reader: Reader | None = None) -> Rehearsal:
+def rehearse(
+    store: str | Path, reader: Reader | None = None, model: Model | None = None
+) -> Rehearsal:
     """Start a chat with a store, by its folder or an example's name.
 
     Without a reader, the store's own is loaded. Raises `DefinitionError` or `ReaderError`.
     """
-    loaded = load_store(store, None, reader)
+    loaded = load_store(store, None, reader, model)
     if reader is None:
         loaded.prepare_reader()
     return Rehearsal(loaded)

@@ -64,6 +64,7 @@ class StoreSettings(BaseModel):
     time_zone: ZoneInfo = Field(ZoneInfo("UTC"), examples=["Europe/London"])
     reader: str = "local"
     readers: dict[str, dict[str, Any]] = {}
+    model: dict[str, Any] | None = None
     plugins: dict[str, dict[str, Any]] = {}
     gates: Gates = Gates()
     lines: dict[str, str] = {}

@@ -17,6 +17,7 @@ from handrail.desk.settings import parse_table, read_settings
 from handrail.dialogue.questions import Reader, ReaderError
 from handrail.sending.environment import MissingSecret, read_secret
 from handrail.sending.smtp import MailServer
+from handrail.service.agents.models import Model, NoModel
 from handrail.service.alerts import CALLS_FOR_STAFF, Notifier
 from handrail.service.cards import STOCK_CARDS
 from handrail.service.combining import combine
@@ -71,6 +72,17 @@ class StoreBuilder:
                     model = _reader_provider(name, place).settings
                     parse_table(model, table, f"{place}.", self.problems)
         return reader
+
+    def build_model(self) -> Model:
+        if self.settings.model is not None:
+            with self._noting_problems("model") as place:
+                table = dict(self.settings.model)
+                name = str(table.pop("provider", "claude"))
+                if not (provider := load_plugin(name, f"{place}.provider").model):
+                    raise SetupError(f"{name} offers no model. The default is claude.")
+                model: Model = provider.build(self._setup(provider, table, place))
+                return model
+        return NoModel()
 
     def build_mail_server(self) -> MailServer | None:
         with self._noting_unusable("email"):

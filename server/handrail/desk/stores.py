@@ -1,7 +1,7 @@
 """Finds a store's folder and loads it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 from importlib.resources import files
 from pathlib import Path
@@ -13,6 +13,7 @@ from handrail.desk.store_builder import StoreBuilder
 from handrail.dialogue.agent import fixed_questions
 from handrail.dialogue.questions import Reader
 from handrail.sending.smtp import MailServer
+from handrail.service.agents.models import Model, NoModel
 from handrail.service.lines import render
 from handrail.service.problems import DefinitionError, Problem
 from handrail.service.services import CheckedService
@@ -37,6 +38,11 @@ class Store:
     @property
     def can_mail(self) -> bool:
         return self.mail_server is not None or is_made_up(self.back_ends)
+
+    @property
+    def lacks_model(self) -> str:
+        """What agents need before they can run, as a sentence for staff. Empty if they can."""
+        return self.service.model.why if isinstance(self.service.model, NoModel) else ""
 
     def line(self, name: str, /, **values: object) -> str:
         """In the store's own wording."""
@@ -68,7 +74,9 @@ def find_store(name: str | Path) -> Path:
     raise DefinitionError([Problem(str(name), f"no {SETTINGS_FILE} there", fix)])
 
 
-def load_store(name: str | Path, data: Path | None, reader: Reader | None = None) -> Store:
+def load_store(
+    name: str | Path, data: Path | None, reader: Reader | None = None, model: Model | None = None
+) -> Store:
     """Build a store that keeps its files under `data`, or with None, one to rehearse on.
 
     Raises `DefinitionError`. The reader, unless one is given, is not prepared yet.
@@ -76,7 +84,7 @@ def load_store(name: str | Path, data: Path | None, reader: Reader | None = None
     folder = find_store(name)
     builder = StoreBuilder(folder / SETTINGS_FILE, data and store_data(data, folder))
     service = builder.build_service()
-    reader = reader or builder.build_reader()
+    reader, model = reader or builder.build_reader(), model or builder.build_model()
     mail_server, destinations = builder.build_mail_server(), builder.build_destinations()
     token_secret = builder.read_token_secret()
     if builder.problems or service is None or reader is None:
@@ -85,7 +93,7 @@ def load_store(name: str | Path, data: Path | None, reader: Reader | None = None
         store_id(folder),
         folder,
         builder.settings,
-        service,
+        replace(service, model=model),
         builder.back_ends,
         reader,
         mail_server,

@@ -15,12 +15,14 @@ from typing import Any
 from handrail.dialogue.desk_events.approvals import Acting, Sum
 from handrail.dialogue.events import CallFinished, CallStarted
 from handrail.dialogue.view import OpenCall
+from handrail.running.agents.exchange import AgentsWithin
+from handrail.running.agents.written import Written
 from handrail.running.identity import Page, proof_for, refusal_of
 from handrail.running.invoking import cause_of, invoke
 from handrail.running.parsing import check_input, parse_result, reveal_secrets
+from handrail.running.reach import ChatSource, Reach
 from handrail.running.workflows.engine import Engine, Oversight
 from handrail.running.workflows.results import result_of
-from handrail.running.workflows.work import Reach
 from handrail.service.money import Money
 from handrail.service.receipts import CallStatus, Receipt
 from handrail.service.services import CheckedService
@@ -54,7 +56,14 @@ async def run_call(
     return await attempt.see_through(interrupted_since, on_late)
 
 
-def reach_of(service: CheckedService, conversation: str, within: OpenCall, page: Page) -> Reach:
+def reach_of(
+    service: CheckedService,
+    conversation: str,
+    within: OpenCall,
+    page: Page,
+    chat: ChatSource | None = None,
+    around: Reach | None = None,
+) -> Reach:
     """For calls that are part of another. They have its identity, and never its yes."""
     numbers = itertools.count(1)
 
@@ -65,12 +74,17 @@ def reach_of(service: CheckedService, conversation: str, within: OpenCall, page:
             step=outer.step, tool=tool, values=values, key=key, changes=changes, staff=outer.staff
         )
         inner = OpenCall(started, consented=False, verified=within.verified)
-        attempt = _Attempt(service, conversation, inner, page, Oversight())
+        attempt = _Attempt(service, conversation, inner, page, Oversight(chat=chat), reach)
         finished = await attempt.see_through(None, None)
         result = attempt.result or Result(ok=False, say=finished.say)
         return replace(result, note=finished.note), finished.receipt
 
-    return Reach(service.tools, call, page.hide_in)
+    written, depth = (around.written, around.depth + 1) if around else (Written(), 0)
+    by_staff = within.started.staff is not None
+    reach = Reach(
+        service, service.tools, call, page.hide_in, service.model, by_staff, chat, written, depth
+    )
+    return reach
 
 
 def refuse_call(started: CallStarted, note: str, status: CallStatus = "failed") -> CallFinished:
@@ -87,6 +101,7 @@ class _Attempt:
         call: OpenCall,
         page: Page,
         oversight: Oversight,
+        around: Reach | None = None,
     ) -> None:
         self.service, self.open, self.started = service, call, call.started
         self.values = deepcopy(self.started.values)
@@ -94,6 +109,7 @@ class _Attempt:
         self.at, self.clock = datetime.now(UTC), time.perf_counter()
         self.page, self.oversight, self.begun = page, oversight, False
         self.result: Result | None = None
+        self.reach = reach_of(service, conversation, call, page, oversight.chat, around)
 
     async def see_through(
         self, interrupted_since: datetime | None, on_late: LateReceipt | None
@@ -163,10 +179,10 @@ class _Attempt:
 
     async def execute(self, tool: Tool, on_late: LateReceipt | None) -> CallFinished:
         if isinstance(tool, WorkflowTool):
-            reach = reach_of(self.service, self.call.conversation, self.open, self.page)
-            ending = await Engine(tool.workflow, self.values, reach, self.oversight).run()
+            ending = await Engine(tool.workflow, self.values, self.reach, self.oversight).run()
             return self.conclude(tool, result_of(tool.workflow, ending), run=ending.run)
-        self.begun = True
+        agents = AgentsWithin(replace(self.reach, fixed=self.started.values))
+        self.call, self.begun = replace(self.call, agents=agents), True
         running = asyncio.ensure_future(invoke(tool.run, self.call))
         if not tool.changes:
             return self.conclude(tool, await asyncio.wait_for(running, tool.timeout))
@@ -204,7 +220,12 @@ class _Attempt:
             log.exception("Tool %s failed after its deadline", tool.name)
 
     def conclude(self, tool: Tool, result: Result, **more: object) -> CallFinished:
-        fields = parse_result(self.service, tool, result) | more
+        fields = parse_result(self.service, tool, result)
+        for_a_customer = not self.reach.depth and (tool.changes or not self.started.staff)
+        if for_a_customer and self.reach.written.shows_in(fields | {"note": ""}):
+            note = "Its result held a model's words, which only staff may read."
+            return self.finish("unknown" if tool.changes else "failed", note=note, **more)
+        fields |= more
         self.result = result
         return self.finish("ok" if result.ok else "mendable" if result.mend else "failed", **fields)
 

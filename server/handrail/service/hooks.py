@@ -9,6 +9,7 @@ from typing import Any, Generic, TypeVar, cast
 import pluggy
 from pydantic import BaseModel
 
+from handrail.service.agents.models import Model
 from handrail.service.alerts import Notifier
 from handrail.service.cards import STOCK_CARDS, Cards
 from handrail.service.gates import Gates
@@ -106,6 +107,11 @@ def handrail_cards() -> Provider[Cards]:  # type: ignore[empty-body]
 @hookspec
 def handrail_reader() -> Provider[object]:  # type: ignore[empty-body]
     """Offer a reader."""
+
+
+@hookspec
+def handrail_model() -> Provider[Model]:  # type: ignore[empty-body]
+    """Offer a model for agents."""
 
 
 @hookspec

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from handrail.service.agents.models import Model, NoModel
 from handrail.service.gates import Gates
 from handrail.service.intents import Intent
 from handrail.service.slots import Slot
@@ -35,6 +36,7 @@ class CheckedService:
     facts: Mapping[str, str | int | bool | None]
     gates: Gates
     locale: str
+    model: Model = field(default_factory=NoModel)
 
     @cached_property
     def staff_slots(self) -> set[str]:

@@ -5,6 +5,7 @@ from dataclasses import KW_ONLY, dataclass, field
 from datetime import date, timedelta
 from typing import Any, Literal, Self, TypeAlias, TypeVar
 
+from handrail.service.agents.agent import Agents, NoAgents
 from handrail.service.cards import Card
 from handrail.service.money import Money
 
@@ -40,6 +41,8 @@ class Call:
     """What the shop's page said, sensitive keys included. The customer can forge it."""
     user_token: str | None = field(default=None, repr=False)
     """The token that the shop signed for the customer, only for a tool that `acts_as_user`."""
+    agents: Agents = field(default=NoAgents(), repr=False, compare=False)
+    """Has `talk_to` and `delegate`. An agent's calls have this call's identity."""
 
     def __getitem__(self, slot: str) -> Any:
         return self.values[slot]

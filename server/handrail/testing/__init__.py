@@ -2,7 +2,16 @@
 
 from handrail.desk.rehearsal import Exchange, Rehearsal, rehearse
 from handrail.testing.contract import BackEndContract
+from handrail.testing.model import ScriptedModel
 from handrail.testing.reader import ScriptedReader
 from handrail.testing.workflows import run_workflow
 
-__all__ = ["BackEndContract", "Exchange", "Rehearsal", "ScriptedReader", "rehearse", "run_workflow"]
+__all__ = [
+    "BackEndContract",
+    "Exchange",
+    "Rehearsal",
+    "ScriptedModel",
+    "ScriptedReader",
+    "rehearse",
+    "run_workflow",
+]

@@ -1,6 +1,6 @@
 import pytest
 
-from handrail.reading.hosted import reader
+from handrail.reading.hosted import meter
 from support.hosted import KEY, FarEnd, Shop
 
 POLICY = """
@@ -40,7 +40,7 @@ def far_end(monkeypatch):
     for vendor in ("ANTHROPIC", "TYPESAFE"):
         monkeypatch.setenv(f"{vendor}_BASE_URL", server.url)
         monkeypatch.delenv(f"{vendor}_API_KEY", raising=False)
-    monkeypatch.setattr(reader, "PAUSES", (0, 0))
+    monkeypatch.setattr(meter, "PAUSES", (0, 0))
     yield server
     server.stop()
 

@@ -1,5 +1,7 @@
 """One request to the Messages API, with structured output."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import anthropic
@@ -31,7 +33,7 @@ _STOPS = {
     "max_tokens": "it was cut off at max_tokens",
     "model_context_window_exceeded": "it was cut off by the context window",
 }
-_UNSEEN_PROMPT = 1000
+UNSEEN_PROMPT = 1000
 """Tokens allowed for what the service adds to a prompt to enforce the schema."""
 
 
@@ -58,9 +60,12 @@ class _Usage(BaseModel):
     output_tokens: NonNegativeInt
 
 
-class _Block(BaseModel):
+class _Block(BaseModel, extra="allow"):
     type: str
     text: str = ""
+    id: str = ""
+    name: str = ""
+    input: dict[str, Any] = {}
 
 
 class _Message(BaseModel):
@@ -71,6 +76,30 @@ class _Message(BaseModel):
     content: list[_Block] = []
 
 
+@dataclass(frozen=True)
+class Sent:
+    """What came back. Without `usage`, it was not a message."""
+
+    usage: Usage | None = None
+    stop: str | None = None
+    content: Sequence[_Block] = ()
+
+    def blocks(self, kind: str) -> list[_Block]:
+        return [block for block in self.content if block.type == kind]
+
+    @property
+    def text(self) -> str:
+        return "".join(block.text for block in self.blocks("text"))
+
+    @property
+    def fault(self) -> str:
+        if self.usage is None:
+            return "it was not a message from the API"
+        if self.stop == "end_turn":
+            return ""
+        return _STOPS.get(self.stop or "", f"it stopped with {self.stop}")
+
+
 class ClaudeApi:
     name = "claude"
 
@@ -79,32 +108,41 @@ class ClaudeApi:
 
     def client(self) -> anthropic.AsyncAnthropic:
         return anthropic.AsyncAnthropic(
-            api_key=self.key, base_url=self._settings.address, max_retries=0, timeout=60
+            api_key=self.key, base_url=self._settings.address, max_retries=0, timeout=180
         )
 
     def most_usage(self, batch: Batch) -> Usage:
         size = len((_system_prompt(batch) + as_json(batch.data)).encode())
-        return Usage(size + _UNSEEN_PROMPT, self._settings.max_tokens)
+        return Usage(size + UNSEEN_PROMPT, self._settings.max_tokens)
 
     async def ask(self, client: anthropic.AsyncAnthropic, batch: Batch) -> Response:
-        output: OutputConfigParam = {"format": {"type": "json_schema", "schema": SCHEMA}}
+        sent = await self.send(
+            client,
+            SCHEMA,
+            model=self._settings.model,
+            max_tokens=self._settings.max_tokens,
+            system=_system_prompt(batch),
+            messages=[{"role": "user", "content": as_json(batch.data)}],
+        )
+        return _response(sent)
+
+    async def send(
+        self, client: anthropic.AsyncAnthropic, schema: dict[str, Any], **request: Any
+    ) -> Sent:
+        output: OutputConfigParam = {"format": {"type": "json_schema", "schema": schema}}
         if self._settings.effort != "default":
             output["effort"] = self._settings.effort
         try:
-            raw = await client.messages.with_raw_response.create(
-                model=self._settings.model,
-                max_tokens=self._settings.max_tokens,
-                system=_system_prompt(batch),
-                messages=[{"role": "user", "content": as_json(batch.data)}],
-                output_config=output,
-            )
-            return _response(_Message.model_validate_json(await raw.read()))
+            raw = await client.messages.with_raw_response.create(output_config=output, **request)
+            message = _Message.model_validate_json(await raw.read())
         except anthropic.APIStatusError as error:
             raise NotServed(error.status_code, error.message, error.response.headers) from None
         except anthropic.APIConnectionError:
             raise NotServed from None
         except ValidationError:
-            return Response(None, fault="it was not a message from the API")
+            return Sent()
+        usage = Usage(message.usage.input_tokens, message.usage.output_tokens)
+        return Sent(usage, message.stop_reason, message.content)
 
 
 def _system_prompt(batch: Batch) -> str:
@@ -117,13 +155,12 @@ def _system_prompt(batch: Batch) -> str:
     return INSTRUCTIONS + "\n".join(map(as_json, groups.values()))
 
 
-def _response(message: _Message) -> Response:
-    usage = Usage(message.usage.input_tokens, message.usage.output_tokens)
-    if (stop := message.stop_reason) != "end_turn":
-        return Response(usage, fault=_STOPS.get(stop or "", f"it stopped with {stop}"))
-    text = "".join(block.text for block in message.content if block.type == "text")
+def _response(sent: Sent) -> Response:
+    usage = sent.usage
+    if sent.fault:
+        return Response(usage, fault=sent.fault)
     try:
-        answers = Answers.model_validate_json(text).answers
+        answers = Answers.model_validate_json(sent.text).answers
     except ValidationError:
         return Response(usage, fault="it did not follow the schema")
     stated = {a.question: {each.option: each.probability for each in a.estimates} for a in answers}

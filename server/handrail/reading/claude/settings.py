@@ -1,4 +1,4 @@
-"""What `[readers.claude]` holds."""
+"""What `[readers.claude]` and `[model]` hold."""
 
 from decimal import Decimal
 from typing import Literal
@@ -24,7 +24,12 @@ class Settings(HostedSettings):
     input_price: Dollars | None = None
     output_price: Dollars | None = None
 
-    def prices(self) -> Prices:
+    def prices(self, model: str | None = None) -> Prices:
+        """Prices that the store gives are for its own model only."""
+        if model and model != self.model:
+            if model not in LIST_PRICES:
+                raise SetupError(f"{model} has no known price. Use: {', '.join(LIST_PRICES)}.")
+            return LIST_PRICES[model]
         if self.input_price is not None and self.output_price is not None:
             return Prices(self.input_price, self.output_price)
         if self.model not in LIST_PRICES:
@@ -37,3 +42,7 @@ class Settings(HostedSettings):
             listed.input if self.input_price is None else self.input_price,
             listed.output if self.output_price is None else self.output_price,
         )
+
+
+class ModelSettings(Settings):
+    timeout: float = Field(60, gt=0, le=120)

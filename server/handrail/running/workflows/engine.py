@@ -11,8 +11,9 @@ from pydantic import BaseModel
 
 from handrail.dialogue.desk_events.runs import NodeRun, Run, RunOutcome
 from handrail.running.invoking import cause_of, invoke
+from handrail.running.reach import ChatSource, Reach
 from handrail.running.workflows.watching import Watchers
-from handrail.running.workflows.work import NodeWork, Reach
+from handrail.running.workflows.work import Allowance, NodeWork
 from handrail.service.workflows.briefs import Brief
 from handrail.service.workflows.nodes import Deliver, Node, Update
 from handrail.service.workflows.observers import NodeStatus, Observer
@@ -29,6 +30,8 @@ class Oversight:
     cancelled: Callable[[], Awaitable[object]] | None = None
     """Returns when the run is to be cancelled."""
     observers: Sequence[Observer] = ()
+    chat: ChatSource | None = None
+    """The conversation so far, for an agent that is to read it."""
 
 
 @dataclass(frozen=True)
@@ -56,6 +59,7 @@ class Engine:
         self._records: list[NodeRun] = []
         self._outcome: RunOutcome | None = None
         self._delivered = ""
+        self._allowance = Allowance(workflow.model_calls)
 
     async def run(self) -> Ending:
         stops: dict[asyncio.Future[Any], RunOutcome] = {
@@ -93,7 +97,7 @@ class Engine:
                 self._outcome = "budget"
                 break
             state = self._state.model_copy(deep=True)
-            work = NodeWork(node, state, dict(self._failed), round, self._reach)
+            work = NodeWork(node, state, dict(self._failed), round, self._reach, self._allowance)
             if lacking := [name for name in node.requires if name not in self._provided]:
                 await self._fail(work, "skipped", f"It lacks {', '.join(lacking)}.")
             else:

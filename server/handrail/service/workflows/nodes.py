@@ -4,10 +4,12 @@ from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any, Protocol, TypeAlias, TypeVar
 
+from handrail.service.agents.agent import Agents, Material
 from handrail.service.receipts import Receipt
 from handrail.service.tools import Result
 
 State = TypeVar("State", covariant=True)
+T = TypeVar("T")
 Update: TypeAlias = Mapping[str, Any]
 
 
@@ -22,6 +24,13 @@ class Work(Protocol[State]):
 
     async def call(self, tool: str, /, **values: Any) -> tuple[Result, Receipt]:
         """Needs that are not given are taken from the state."""
+
+    async def ask(self, question: str, shape: type[T], *material: Material) -> tuple[T, Receipt]:
+        """Ask the store's model. Raises `ModelError` on anything but an answer."""
+
+    @property
+    def agents(self) -> Agents:
+        """They reach only this node's tools."""
 
 
 @dataclass(frozen=True)

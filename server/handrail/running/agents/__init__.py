@@ -1,0 +1,1 @@
+"""Runs agents: a model, with tools that only look things up."""

@@ -1,0 +1,1 @@
+"""Agents as plugins declare them, and the model behind them."""
