@@ -11,6 +11,7 @@ REFUND = {
     "order_id": "1234567890",
     "email": "ana@example.com",
     "item": "hiking boots",
+    "quantity": "1",
     "reason": "damaged",
     "amount": "120.00",
 }
