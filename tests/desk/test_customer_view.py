@@ -6,6 +6,7 @@ import pytest
 from handrail.desk.customer_view import Offers, shown, standing, transcript_text
 from handrail.dialogue import events as e
 from handrail.dialogue.desk_events import approvals, identity, triage, visitors, waiting
+from handrail.dialogue.desk_events.copilot import CopilotAnswered, CopilotAsked
 from handrail.dialogue.desk_events.erasure import Erased
 from handrail.dialogue.desk_events.runs import NodeRun, Progressed, RunCancelled
 from handrail.dialogue.fold import fold
@@ -46,6 +47,8 @@ VISIBLE = [
 HIDDEN = [
     e.Opened,
     RunCancelled,
+    CopilotAsked,
+    CopilotAnswered,
     e.Heard,
     e.Read,
     e.Flagged,

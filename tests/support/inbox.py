@@ -74,7 +74,7 @@ class Customer:
     """Writes straight to the desk, and waits for the agent after each message."""
 
     def __init__(self, server, *texts):
-        self.server, self.id = server, conversation_id("outdoor", uuid.uuid4().hex)
+        self.server, self.id = server, conversation_id(server.stores[0].id, uuid.uuid4().hex)
         self.path = f"/inbox/conversations/{self.id}"
         for text in texts:
             self.say(text)
@@ -94,7 +94,9 @@ class Customer:
     def say(self, text, press=None):
         desk = self.server.desk
         message = {"text": text, "client_id": uuid.uuid4().hex, "seen": self.view.seq}
-        self.server.run(desk.conversations.receive("outdoor", self.id, press=press, **message))
+        self.server.run(
+            desk.conversations.receive(self.server.stores[0].id, self.id, press=press, **message)
+        )
         self.server.run(desk.workers.idle())
 
     def press(self, label):

@@ -10,6 +10,7 @@ from pathlib import Path
 from handrail.desk.audit import Audit
 from handrail.desk.calls import Calls
 from handrail.desk.conversations import Conversations
+from handrail.desk.copilot import Copilot
 from handrail.desk.handoffs import Handoffs
 from handrail.desk.identity.identities import Identities
 from handrail.desk.journal import Journal
@@ -19,6 +20,7 @@ from handrail.desk.photos import Photos
 from handrail.desk.presence import Presence
 from handrail.desk.privacy import Privacy
 from handrail.desk.refusals import Refused
+from handrail.desk.research import Research
 from handrail.desk.search import Search
 from handrail.desk.staff_calls import StaffCalls
 from handrail.desk.stores import Store
@@ -59,6 +61,8 @@ class Desk:
         self.triage = Triage(core, self.presence)
         self.search = Search(core)
         self.staff_calls = StaffCalls(core, workers)
+        self.research = Research(core, self.staff_calls)
+        self.copilot = Copilot(core, self.research)
         self.visitors = Visitors(core)
         self.photos = Photos(core)
         self.waiting = Waiting(core, self.presence)

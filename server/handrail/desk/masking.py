@@ -9,6 +9,7 @@ from stdnum import luhn
 from handrail.desk.stores import Store
 from handrail.dialogue import events as e
 from handrail.dialogue import patterns
+from handrail.dialogue.desk_events.copilot import CopilotAsked
 from handrail.dialogue.desk_events.triage import Noted, Tagged
 from handrail.dialogue.desk_events.visitors import Rated
 from handrail.running import vault
@@ -48,7 +49,7 @@ def masked(event: e.Event, store: Store | None) -> e.Event:
                 update={"value": mask(event.press.value)}
             )
             changes = {"text": mask(event.text), "filled": filled, "press": press}
-        case e.StaffSaid() | Noted():
+        case e.StaffSaid() | Noted() | CopilotAsked():
             changes = {"text": mask(event.text)}
         case Rated():
             changes = {"comment": mask(event.comment)}

@@ -13,6 +13,8 @@ from pydantic import AfterValidator, BaseModel, Field, StringConstraints, Valida
 from pydantic_core import ErrorDetails
 
 from handrail.desk.config.alerts import AlertSettings
+from handrail.desk.config.api import ApiSettings
+from handrail.desk.config.copilot import CopilotSettings
 from handrail.desk.config.email import EmailSettings
 from handrail.desk.config.hours import HoursSettings
 from handrail.desk.config.identity import IdentitySettings
@@ -75,6 +77,8 @@ class StoreSettings(BaseModel):
     alerts: AlertSettings = AlertSettings()
     inbox: InboxSettings = InboxSettings()
     staff: StaffSettings = StaffSettings()
+    copilot: CopilotSettings = CopilotSettings()
+    api: ApiSettings = ApiSettings()
     privacy: PrivacySettings = PrivacySettings()
     demo: DemoSettings = DemoSettings()
 

@@ -91,7 +91,7 @@ class StaffCalls(Part):
         """
         store = await self.store_of(conversation, staff)
         service, tool, currency = store.service, _tool(store, name), store.settings.currency
-        acting, typed = _acting(staff, store), masked_boxes(typed, store)
+        acting, typed = acting_as(staff, store), masked_boxes(typed, store)
 
         def start(view: View, tool: Tool, acting: Acting) -> list[Event]:
             _check_free(view, staff)
@@ -130,7 +130,7 @@ class StaffCalls(Part):
                 raise Refused("That read-back is used or out of date. Check the transcript.")
             _check_free(view, staff)
             tool = _tool(store, proposal.proposed.tool)
-            return acts.confirm(view, _acting(staff, store), tool, proposal)
+            return acts.confirm(view, acting_as(staff, store), tool, proposal)
 
         return await self._run(conversation, store, start)
 
@@ -145,7 +145,7 @@ class StaffCalls(Part):
         async def chat() -> list[tuple[str, str]]:
             return messages_in(x.event for x in await self.core.conversations.entries(conversation))
 
-        acting, key = _acting(staff, store), uuid.uuid4().hex
+        acting, key = acting_as(staff, store), uuid.uuid4().hex
         started = CallStarted(step=acts.STEP, tool=agent.name, values={}, key=key, staff=acting)
         view = await self.core.conversations.view(conversation)
         within = OpenCall(started, consented=False, verified=view.verified)
@@ -196,7 +196,7 @@ def _tool(store: Store, name: str) -> Tool:
     raise Refused("The store has no such tool for staff.")
 
 
-def _acting(staff: Staff, store: Store) -> Acting:
+def acting_as(staff: Staff, store: Store) -> Acting:
     limit = Sum(amount=store.settings.staff.limit(staff.role), currency=store.settings.currency)
     return Acting(staff=staff.id, name=staff.name, role=staff.role, limit=limit)
 

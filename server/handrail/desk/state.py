@@ -55,7 +55,7 @@ class State:
             log.exception("Event %d of conversation %s will not fold", entry.seq, self.conversation)
             self.damaged_at = entry.seq
         self.view.seq = entry.seq
-        if isinstance(entry.event, e.CallStarted):
+        if isinstance(entry.event, e.CallStarted) and not entry.event.beside:
             self.call_started = entry.at
         elif isinstance(entry.event, e.HandedOff | e.Claimed | e.HandedBack | Erased):
             self.damaged_at = None

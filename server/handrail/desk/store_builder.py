@@ -8,6 +8,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
+from handrail.desk import api_keys
 from handrail.desk.config.alerts import DestinationSettings, EmailAlertSettings
 from handrail.desk.destinations import Destination, build_mail_server, is_made_up
 from handrail.desk.identity.levels import page_facts, raised
@@ -98,6 +99,14 @@ class StoreBuilder:
             if len(secret) < SHORTEST_SECRET:
                 raise SetupError(f"Put {SHORTEST_SECRET} or more random characters in {variable}.")
             return secret
+        return ""
+
+    def read_api_key(self, service: CheckedService | None) -> str:
+        api = self.settings.api
+        if service:
+            self.problems += api_keys.listing_problems(api, service, self._place("api.workflows"))
+        with self._noting_unusable("api", "no application can run a workflow"):
+            return api_keys.read_key(api)
         return ""
 
     def build_destinations(self) -> dict[str, Destination]:

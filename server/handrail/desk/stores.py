@@ -34,6 +34,7 @@ class Store:
     destinations: Mapping[str, Destination] = field(default_factory=dict)
     warnings: Sequence[Problem] = ()
     token_secret: str = field(default="", repr=False)
+    api_key: str = field(default="", repr=False)
 
     @property
     def can_mail(self) -> bool:
@@ -86,7 +87,7 @@ def load_store(
     service = builder.build_service()
     reader, model = reader or builder.build_reader(), model or builder.build_model()
     mail_server, destinations = builder.build_mail_server(), builder.build_destinations()
-    token_secret = builder.read_token_secret()
+    token_secret, api_key = builder.read_token_secret(), builder.read_api_key(service)
     if builder.problems or service is None or reader is None:
         raise DefinitionError(builder.problems)
     return Store(
@@ -100,6 +101,7 @@ def load_store(
         destinations,
         builder.warnings,
         token_secret,
+        api_key,
     )
 
 

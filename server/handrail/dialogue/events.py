@@ -246,6 +246,10 @@ class CallStarted(Versioned, Change):
     approval: str | None = None
     """The key of the same call made earlier, which staff have since approved."""
 
+    @property
+    def beside(self) -> bool:
+        return bool(self.staff and self.staff.beside)
+
     def again(self, key: str) -> Self:
         """The same call, now that it is approved."""
         return self.model_copy(update={"key": key, "approval": self.key})

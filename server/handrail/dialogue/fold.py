@@ -7,6 +7,7 @@ from typing import Literal
 from handrail.dialogue import events as e
 from handrail.dialogue import fold_calls
 from handrail.dialogue.desk_events.approvals import Confirmed, Decided, Proposed
+from handrail.dialogue.desk_events.copilot import CopilotAnswered, CopilotAsked
 from handrail.dialogue.desk_events.erasure import Erased
 from handrail.dialogue.desk_events.identity import Lapsed, Verified
 from handrail.dialogue.desk_events.runs import RunCancelled
@@ -19,6 +20,7 @@ MESSAGES_KEPT = 12
 UTTERANCES_KEPT = 40
 CANDIDATES_KEPT = 60
 UNDOS_KEPT = 10
+BESIDE_KEPT = 50
 
 
 def fold(events: Iterable[e.Event]) -> View:
@@ -74,6 +76,10 @@ def apply(view: View, event: e.Event) -> None:
             steps = [change.step for change in asked.changes]
             view.consented = asked.changes
             view.agreed_cards = tuple(zip(steps, asked.cards, strict=False))
+        case e.CallStarted(beside=True) | CopilotAsked():
+            view.beside = (*view.beside, event.key)[-BESIDE_KEPT:]
+        case e.CallFinished() | CopilotAnswered() if event.key in view.beside:
+            view.beside = tuple(key for key in view.beside if key != event.key)
         case e.CallStarted():
             fold_calls.call_started(view, event)
         case e.CallFinished():

@@ -162,6 +162,8 @@ class View:
     confirmed: Proposed | None = None
     staff_called_at: int = 0
     cancelled_call: str = ""
+    beside: tuple[str, ...] = ()
+    """The keys of what staff have running beside the chat."""
 
     @property
     def in_hand(self) -> Request | None:

@@ -10,7 +10,7 @@ from starlette.routing import BaseRoute, Route
 from handrail.desk.logins import SignedIn
 from handrail.desk.refusals import Refused
 from handrail.desk.staff_calls import Outcome
-from handrail.dialogue.by_staff.filling import Form, runnable
+from handrail.dialogue.by_staff.filling import Form, investigations, runnable
 from handrail.dialogue.by_staff.wording import title_of
 from handrail.dialogue.view import Proposal
 from handrail.http.access.guards import staff_only
@@ -73,6 +73,22 @@ class Dialog:
     async def refuse(self) -> Response:
         return await self.approve(False)
 
+    async def investigate(self) -> Response:
+        """With no boxes sent, on what the conversation holds."""
+        name, typed = self.request.path_params["tool"], await self.typed() or None
+        if form := await self.desk.research.investigate(self.conversation, self.staff, name, typed):
+            return await self.show("form", form=form, outcome=None, problem="", beside=True)
+        return Response(status_code=204)
+
+    async def choose_investigation(self) -> Response:
+        store = await self.calls.store_of(self.conversation, self.staff)
+        return await self.show("choose", tools=investigations(store.service), beside=True)
+
+    async def cancel(self) -> Response:
+        key = self.request.path_params["key"]
+        await self.desk.research.cancel(self.conversation, self.staff, key)
+        return Response(status_code=204)
+
     async def typed(self) -> dict[str, str]:
         return {
             key.removeprefix(BOX_PREFIX): str(text)
@@ -85,7 +101,7 @@ class Dialog:
     ) -> Response:
         return await self.show("form", form=form, outcome=outcome, problem=problem)
 
-    async def show(self, step: str, **values: Any) -> HTMLResponse:
+    async def show(self, step: str, *, beside: bool = False, **values: Any) -> HTMLResponse:
         settings = (await self.calls.store_of(self.conversation, self.staff)).settings
         limit = Money(settings.staff.limit(self.staff.role), settings.currency)
         return page(
@@ -98,6 +114,7 @@ class Dialog:
             settings=settings,
             limit=limit.format(settings.locale),
             title_of=title_of,
+            beside=beside,
             **values,
         )
 
@@ -118,6 +135,9 @@ routes: list[BaseRoute] = [
     _route("GET", "/tools", Dialog.choose),
     _route("GET", "/tools/{tool}", Dialog.fill_in),
     _route("POST", "/tools/{tool}/{seen:int}", Dialog.submit),
+    _route("GET", "/investigations", Dialog.choose_investigation),
+    _route("POST", "/investigations/{tool}", Dialog.investigate),
+    _route("POST", "/runs/{key}/cancel", Dialog.cancel),
     _route("POST", "/read-backs/{read_back:int}", Dialog.confirm),
     _route("POST", "/approvals/{key}/approve", Dialog.approve),
     _route("POST", "/approvals/{key}/refuse", Dialog.refuse),

@@ -56,6 +56,19 @@ async def run_call(
     return await attempt.see_through(interrupted_since, on_late)
 
 
+async def run_look_up(
+    service: CheckedService,
+    conversation: str,
+    started: CallStarted,
+    oversight: Oversight | None = None,
+) -> tuple[CallFinished, Result]:
+    """A call with no yes, no proof and nothing of the customer's page."""
+    call = OpenCall(started, consented=False)
+    attempt = _Attempt(service, conversation, call, Page(), oversight or Oversight())
+    finished = await attempt.see_through(None, None)
+    return finished, attempt.result or Result(ok=False)
+
+
 def reach_of(
     service: CheckedService,
     conversation: str,

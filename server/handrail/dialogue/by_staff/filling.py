@@ -9,6 +9,7 @@ from handrail.dialogue.by_staff.boxes import Box, boxes_for, value_of
 from handrail.service.services import CheckedService
 from handrail.service.slots import Slot
 from handrail.service.tools import AnyOf, Need, Tool, slots_in
+from handrail.service.workflows.workflow import WorkflowTool
 
 MESSAGES_SEARCHED = 20
 
@@ -40,6 +41,18 @@ def runnable(service: CheckedService) -> dict[str, Tool]:
         return not _supplied(service, tool) or look_up_for(service, tool) is not None
 
     return {name: tool for name, tool in service.tools.items() if can_fill(tool)}
+
+
+def look_ups(service: CheckedService) -> dict[str, Tool]:
+    """Those that change nothing, and whose every need can be typed."""
+    tools = runnable(service).items()
+    return {name: tool for name, tool in tools if not (tool.changes or _supplied(service, tool))}
+
+
+def investigations(service: CheckedService) -> list[Tool]:
+    """The workflows that write a brief."""
+    tools = look_ups(service).values()
+    return [tool for tool in tools if isinstance(tool, WorkflowTool) and tool.workflow.brief]
 
 
 def look_up_for(service: CheckedService, tool: Tool) -> Tool | None:
@@ -94,7 +107,7 @@ def prefill(service: CheckedService, log: Sequence[e.Event]) -> dict[str, str]:
                         typed[slot.name] = each.value
             case e.ValueSet():
                 typed |= _as_typed({event.slot: event.value})
-            case e.CallStarted() if event.staff:
+            case e.CallStarted() if event.staff and not event.staff.part_of:
                 typed |= _as_typed(event.values, leaving_out=service.staff_slots)
     return typed
 

@@ -3,6 +3,7 @@
 from typing import TypeAlias
 
 from handrail.dialogue.desk_events.approvals import ApprovalEvent
+from handrail.dialogue.desk_events.copilot import CopilotAnswered, CopilotAsked
 from handrail.dialogue.desk_events.erasure import Erased
 from handrail.dialogue.desk_events.identity import IdentityEvent
 from handrail.dialogue.desk_events.runs import Progressed, RunCancelled
@@ -12,6 +13,8 @@ from handrail.dialogue.desk_events.waiting import WaitingEvent
 
 DeskEvent: TypeAlias = (
     ApprovalEvent
+    | CopilotAnswered
+    | CopilotAsked
     | Erased
     | IdentityEvent
     | Progressed

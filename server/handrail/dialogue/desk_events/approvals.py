@@ -25,6 +25,10 @@ class Acting(Part):
     """The call's values as people are shown them, for the line that tells the customer."""
     quiet: bool = False
     """The call only fills in another tool's form, so the customer is told nothing."""
+    beside: bool = False
+    """It runs beside the chat, which goes on as if it had not."""
+    part_of: str = ""
+    """If the copilot chose it, the key of what the copilot was asked."""
 
 
 class Proposed(ByStaff):

@@ -7,6 +7,7 @@ from pydantic import AwareDatetime, BaseModel, Field
 from handrail.desk.desk import Desk
 from handrail.desk.refusals import Refused
 from handrail.desk.staff import set_away
+from handrail.dialogue.desk_events.copilot import Task
 from handrail.storage.tables import Staff
 
 Hands = Literal["claim", "reopen", "transfer", "release", "hand-back", "resolve"]
@@ -15,7 +16,7 @@ Writing = Literal["reply", "note", "typing", "noting"]
 
 
 class Action(BaseModel):
-    action: Literal[Hands, Triage, Writing, "away", "back", "ping"]
+    action: Literal[Hands, Triage, Writing, Task, "away", "back", "ping"]
     client_id: str = Field(min_length=1, max_length=64)
     text: str = ""
     colleague: int = Field(0, ge=0, lt=2**31)
@@ -58,6 +59,8 @@ async def carry_out(desk: Desk, conversation: str | None, staff: Staff, action: 
             await handoffs.reply(conversation, staff, action.text, action.client_id)
         case "note":
             await triage.note(conversation, staff, action.text, action.client_id)
+        case "summarize" | "draft" | "ask":
+            await desk.copilot.ask(conversation, staff, action.action, action.text)
         case "typing" | "noting":
             # The customer learns only of a reply that can be sent.
             owner = (await desk.journal.remembered(conversation)).view.owner

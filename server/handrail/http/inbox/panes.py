@@ -11,11 +11,15 @@ from sqlmodel import Session
 from handrail.desk.desk import Desk
 from handrail.desk.refusals import Refused
 from handrail.desk.staff import list_staff
+from handrail.dialogue.by_staff import filling
+from handrail.dialogue.desk_events.runs import Run
+from handrail.dialogue.events import CallStarted
 from handrail.http.inbox import words
 from handrail.http.inbox.place import Place
 from handrail.http.inbox.summary import Summary
 from handrail.http.inbox.transcript import Line, Transcript
 from handrail.http.templates import render
+from handrail.service.tools import Tool, slots_in
 from handrail.storage import queues
 from handrail.storage.log import Entry
 from handrail.storage.rows import tags_in
@@ -99,16 +103,32 @@ class ConversationPane(Pane):
         self.row = row
         store = desk.stores.get(row.store)
         self.hosts = store.settings.widget.link_hosts if store else ()
+        self.investigations = filling.investigations(store.service) if store else []
+        self.runnable = filling.runnable(store.service) if store else {}
+        self.look_ups = filling.look_ups(store.service) if store else {}
+        self.lacks_model = store.lacks_model if store else "This server does not host the store."
+        self.has_specialists = False
+        self._money = (store.settings.currency, store.settings.locale) if store else ()
         self.forget()
 
     def forget(self) -> None:
-        self.seq, self.transcript, self.summary = 0, Transcript(), Summary()
+        self.seq, self.transcript, self.summary = 0, Transcript(*self._money), Summary()
 
     def take(self, entries: Sequence[Entry]) -> list[Line]:
         """Take in the log's next entries, and give the lines that they add or change."""
         self.seq = entries[-1].seq if entries else self.seq
         self.summary.take(entries)
         return self.transcript.take(entries)
+
+    def follow_ups(self, call: CallStarted, run: Run | None) -> list[Tool]:
+        """The look-ups for staff alone that need nothing more than this run was given."""
+        offered = {call.tool, *(x.tool for x in (run.brief.actions if run and run.brief else ()))}
+        return [
+            tool
+            for tool in self.look_ups.values()
+            if tool.staff_only and tool.name not in offered
+            if tool.needs and set(slots_in(tool.needs)) <= call.values.keys()
+        ]
 
     def line(self, line: Line) -> Markup:
         return self.render("line", line=line, names=self.names(self.row))

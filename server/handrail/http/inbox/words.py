@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from handrail.dialogue.desk_events.runs import NodeCall
 from handrail.dialogue.events import CallFinished, CallStarted
 from handrail.service.menus import MenuRecord
 from handrail.service.receipts import CallStatus
@@ -119,7 +120,7 @@ class Names:
         label = self._slots[name].label if name in self._slots else plain(name.split("/")[-1])
         return label[:1].upper() + label[1:]
 
-    def given(self, call: CallStarted) -> list[tuple[str, object]]:
+    def given(self, call: CallStarted | NodeCall) -> list[tuple[str, object]]:
         """A call's values. Of a form, only the fields that are known to be no secret."""
         rows: list[tuple[str, object]] = []
         for name, value in call.values.items():

@@ -12,6 +12,8 @@ def progress_events(
     service: CheckedService, view: View, key: str, node: Node, run: NodeRun
 ) -> list[Progressed]:
     """The customer gets a line only while the agent has their chat."""
+    if key in view.beside:
+        return [Progressed(call=key, run=run)]
     call = view.open_call.started if view.open_call else None
     if call is None or call.key != key:
         return []

@@ -71,6 +71,22 @@ byId("snooze-form")?.addEventListener("submit", (event) => {
   act({ action: "snooze", until: new Date(byId("snooze-time").value) });
 });
 
+const question = byId("question");
+question?.form.addEventListener("submit", ({ submitter }) => {
+  const action = submitter.value;
+  const text = action === "summarize" ? "" : question.value;
+  act({ action, text: text.toWellFormed() }, () => {
+    question.value = question.value.replace(text, "");
+    tell("written");
+  });
+});
+question?.addEventListener("inbox:reveal", () => (byId("write-copilot").checked = true));
+question?.addEventListener("keydown", (event) => {
+  if (event.key !== "Enter" || event.shiftKey || event.isComposing || event.keyCode === 229) return;
+  event.preventDefault();
+  question.form.requestSubmit(byId("copilot-ask"));
+});
+
 byId("tag-form")?.addEventListener("submit", () => {
   const field = byId("new-tag");
   const text = field.value;

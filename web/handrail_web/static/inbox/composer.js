@@ -87,6 +87,17 @@ boxes.reply.addEventListener("inbox:inserted", () => {
   remember();
 });
 
+// A draft joins whatever is in the box, and waits there for a person to send it.
+byId("lines").addEventListener("click", ({ target }) => {
+  const text = target.closest("[data-uses-draft]")?.closest(".draft").querySelector("blockquote").textContent;
+  if (!text) return;
+  const { reply } = boxes;
+  if (!reply.value.includes(text)) reply.value = [reply.value.trimEnd(), text].filter(Boolean).join("\n\n");
+  byId("write-reply").checked = true;
+  reply.focus();
+  reply.dispatchEvent(new Event("inbox:inserted"));
+});
+
 inbox.addEventListener("inbox:connected", () => unsent.forEach((frame) => tell("send", frame)));
 inbox.addEventListener("inbox:updated", showUnsent);
 inbox.addEventListener("inbox:answered", ({ detail: { answers, refused } }) => {

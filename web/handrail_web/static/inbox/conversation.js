@@ -9,7 +9,10 @@ function scrollToEnd() {
 }
 
 let lastLine = byId("lines").lastElementChild;
-inbox.addEventListener("inbox:written", scrollToEnd);
+inbox.addEventListener("inbox:written", () => {
+  showSummary(false);
+  scrollToEnd();
+});
 inbox.addEventListener("inbox:updated", () => {
   if (following) scrollToEnd();
   else if (byId("lines").lastElementChild !== lastLine) newer.hidden = false;

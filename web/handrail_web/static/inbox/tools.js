@@ -10,6 +10,12 @@ function open() {
   if (!dialog.open) dialog.showModal();
 }
 
+function done(address) {
+  dialog.close();
+  // What was started shows at the end of the transcript.
+  if (address.includes("/investigations/")) document.getElementById("inbox").dispatchEvent(new Event("inbox:written"));
+}
+
 function report(text) {
   if (!dialog.open) step.replaceChildren(document.getElementById("tools-bare").content.cloneNode(true));
   open();
@@ -19,6 +25,7 @@ function report(text) {
 on("htmx:before:response", (event) => {
   const { status, raw } = event.detail.ctx.response;
   trouble.textContent = "";
+  if (status === 204) done(event.detail.ctx.request.action);
   if (ANSWERED.includes(status) && !raw.redirected) return;
   event.preventDefault();
   report("That did not work. Reload the page, and check the transcript before you try again.");
@@ -36,7 +43,7 @@ on("htmx:after:swap", ({ detail }) => {
 
 // The second half of a double click would land on whatever took the first button's place.
 document.addEventListener("click", (event) => {
-  if (event.detail < 2 || !event.target.closest(".tools button, .approval button")) return;
+  if (event.detail < 2 || !event.target.closest(".tools button, .approval button, .run button")) return;
   event.preventDefault();
   event.stopPropagation();
 }, { capture: true });
