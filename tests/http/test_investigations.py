@@ -6,7 +6,7 @@ import pytest
 
 from handrail.desk import customer_view
 from support.cases import BROKEN, HELD, with_a_case
-from support.inbox import BOOTS, PERSON, Customer, StaffClient, await_content, staffed_server
+from support.inbox import BOOTS, PERSON, Customer, StaffClient, act, await_content, staffed_server
 from support.staff_calls import ANA
 
 
@@ -78,3 +78,10 @@ def test_a_restart_leaves_no_run_running(client):
         await_content(socket, "<strong>Policy</strong>")
     client.server.restart()
     assert "It was stopped." in client.get(lee.path).text and lee.view.beside == ()
+
+
+def test_without_a_key_the_copilot_says_what_is_needed(client):
+    ana = Customer(client.server, PERSON)
+    assert "ANTHROPIC_API_KEY" in client.get(ana.path).text
+    with client.socket(ana.path) as socket:
+        assert "ANTHROPIC_API_KEY" in act(socket, "summarize")
