@@ -58,7 +58,9 @@ class Till(Part):
 
 class Canceller(Part):
     async def cancel(self, order: Order, key: str) -> None:
-        await self.client.change("cancel", Done, **_naming(order), key=key)
+        left = order.left_to_refund()
+        refund = {"amount": str(left), "currency": left.currency}
+        await self.client.change("cancel", Done, **_naming(order), **refund, key=key)
 
 
 class AddressChanger(Part):

@@ -1,4 +1,6 @@
 import threading
+from dataclasses import replace
+from decimal import Decimal
 from http.server import HTTPServer
 
 import pytest
@@ -55,6 +57,12 @@ async def test_the_reference_server_serves_as_it_is_written(tmp_path):
             assert str((await part(store, h.Orders).find_order("#1001", ANA)).total) == "120.00"
         finally:
             server.shutdown()
+
+
+async def test_a_cancellation_names_the_amount_that_was_read_back(store, far_end):
+    order = await part(store, h.Orders).find_order("1002", ANA)
+    await part(store, h.Cancellations).cancel(replace(order, goodwill=Decimal(5)), "key")
+    assert b'"80.00"' in far_end.received[-1].body
 
 
 def test_only_the_named_endpoints_are_supplied(tmp_path, far_end):
