@@ -50,7 +50,9 @@ def read_reply(turn: Turn, text: str) -> Reads[Reply]:
     text = without_echo(asked, text) if asked else text
     slots: tuple[str, ...] = ()
     if view.request:
-        slots = tuple(dict.fromkeys([*(asked.slots if asked else ()), *view.values]))
+        # At a read-back they may yet say what an earlier step was passed over for.
+        lacked = values.lacked(turn) if asked and asked.action == "confirm" else ()
+        slots = tuple(dict.fromkeys([*(asked.slots if asked else ()), *view.values, *lacked]))
     bare = view.request and is_bare(text, view.candidates)
     kinds = () if bare else (*_ALWAYS, *_IN_ANSWER_TO.get(asked.action if asked else None, ()))
     on_topics = [] if bare else topic_questions(turn, text)

@@ -13,6 +13,11 @@ from handrail.service.slots import Option, Slot
 
 def unread_for(turn: Turn, slot: Slot) -> list[Message]:
     through = turn.request.read_through.get(slot.name, 0)
+    if slot.always_ask:
+        pending = turn.view.pending
+        if not (pending and slot.name in (*pending.asked.slots, *turn.view.values)):
+            return []
+        through = max(through, pending.seq)
     return [m for m in turn.request.messages if m.seq > through and not m.press]
 
 

@@ -40,6 +40,11 @@ def use_together(
     turn: Turn, step: Together, path: str, used: Sequence[str]
 ) -> Reads[e.StepOutcome | None]:
     changes = {f"{path}.{index}": change for index, change in enumerate(step.changes)}
+    if step.only:
+        wanted = step.only(turn.known())
+        changes = {branch: change for branch, change in changes.items() if change.tool in wanted}
+    if not changes:
+        return turn.end_step(path, "skipped", used)
     left = {branch: change for branch, change in changes.items() if not turn.outcome(branch)}
     if not left:
         return turn.outcome(next(reversed(changes)))

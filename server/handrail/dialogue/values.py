@@ -79,12 +79,21 @@ def put(turn: Turn, name: str, new: e.Value, source: e.Source) -> None:
     if old and old.value != new.value:
         _clear_picks_within(turn, _record(turn, slot, str(old.value)))
         undo_steps_using(turn, name)
+    elif not old and name in lacked(turn):
+        undo_steps_using(turn, name)
     step = turn.records(name)[0] if slot.records else None
     turn.emit(e.ValueSet(**dict(new), slot=name, source=source, keep=slot.keep, step=step))
     # Said again, a pick would overwrite what a pick within it gave, such as some units' price.
     again = old and (old.value, old.step) == (new.value, step)
     if not again and (record := _record(turn, slot, str(new.value))):
         supply(turn, record.values, step)
+
+
+def lacked(turn: Turn) -> list[str]:
+    """The slots for want of which a step was passed over."""
+    steps = turn.view.request.steps.values() if turn.view.request else ()
+    used = (name for ended in steps if ended.outcome == "skipped" for name in ended.used)
+    return [name for name in used if name not in turn.view.values]
 
 
 def supply(turn: Turn, values: dict[str, e.Value], step: str | None) -> None:

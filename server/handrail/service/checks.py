@@ -128,7 +128,7 @@ def _step(service: CheckedService, step: Step, place: str) -> Problems:
             if not all(re.fullmatch("[a-z0-9-]{1,30}", tag) for tag in step.tags):
                 yield Problem(place, "a tag will not do", "Use up to 30 of a-z, 0-9 and hyphens.")
         case Choose():
-            yield from _named(place, "line", [step.otherwise], service.lines)
+            yield from _named(place, "line", [step.otherwise or None], service.lines)
             for rule in step.rules:
                 yield from _named(place, "slot", rule.needs, service.slots)
             if step.otherwise is None and (step.policy or all(r.when for r in step.rules)):

@@ -51,6 +51,8 @@ class Slot:
     """The answer to "why do you need that?"."""
     keep: bool = False
     """Whether it says who the customer is, and so outlives the request."""
+    always_ask: bool = False
+    """Whether it is a choice to put to the customer, whatever they have said before."""
     listed_by: str | None = None
     """A tool that lists a verified customer's own values for it, so that they can pick one."""
 

@@ -1,6 +1,6 @@
 """The steps that a procedure is made of."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, Literal, TypeAlias
 
@@ -51,6 +51,9 @@ class Together:
     """Read several changes back on one card. A failure stops the rest."""
 
     changes: Sequence[Use]
+    _: KW_ONLY
+    only: Callable[[Mapping[str, Any]], Collection[str]] | None = None
+    """Names the tools that apply, from the slots and facts. Quick and pure."""
 
 
 @dataclass(frozen=True)
@@ -82,7 +85,7 @@ class Choose:
     rules: Sequence[Rule]
     _: KW_ONLY
     otherwise: str | None = None
-    """The line that tells the customer why, when no rule applies."""
+    """The line that tells the customer why, when no rule applies. Empty, to say nothing."""
     policy: str = ""
     """A written procedure. With one, a reader picks by it among the rules that apply."""
     offer_when_unsure: bool = True
