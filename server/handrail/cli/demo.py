@@ -16,6 +16,7 @@ from handrail.http.server import address_of
 from handrail.storage.database import open_database
 
 STAFF_EMAIL = "robin@example.com"
+FIRST_STORE = "outdoor"
 
 
 @click.command("demo")
@@ -33,7 +34,8 @@ STAFF_EMAIL = "robin@example.com"
 def command(host: str, port: int, data: Path) -> None:
     """Try Handrail on made-up shops, with no set-up."""
     with take_port(host, port) as listener:
-        stores = ready_stores(example_stores().values(), data)
+        examples = example_stores()
+        stores = ready_stores([examples.pop(FIRST_STORE), *examples.values()], data)
         password = asyncio.run(_new_password(data))
         address = address_of(listener)
         banner = [
