@@ -23,7 +23,12 @@ SLOT_OF = {
     "resend-elsewhere": "resend_cost",
 }
 """The system slot that holds each action's value."""
-_template = cache(Template)
+
+
+@cache
+def _template(line: str) -> Template:
+    template: Template = Template(line)
+    return template
 
 
 @dataclass(frozen=True)
