@@ -12,6 +12,7 @@ from handrail.desk.settings import StoreSettings
 from handrail.desk.store_builder import StoreBuilder
 from handrail.dialogue.agent import fixed_questions
 from handrail.dialogue.questions import Reader
+from handrail.running.workflows.coordinator import with_coordinator
 from handrail.sending.smtp import MailServer
 from handrail.service.agents.models import Model, NoModel
 from handrail.service.lines import render
@@ -94,7 +95,7 @@ def load_store(
         store_id(folder),
         folder,
         builder.settings,
-        replace(service, model=model),
+        with_coordinator(replace(service, model=model)),
         builder.back_ends,
         reader,
         mail_server,

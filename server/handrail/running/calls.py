@@ -21,6 +21,7 @@ from handrail.running.identity import Page, proof_for, refusal_of
 from handrail.running.invoking import cause_of, invoke
 from handrail.running.parsing import check_input, parse_result, reveal_secrets
 from handrail.running.reach import ChatSource, Reach
+from handrail.running.workflows.coordinator import Coordinator, coordinate
 from handrail.running.workflows.engine import Engine, Oversight
 from handrail.running.workflows.results import result_of
 from handrail.service.money import Money
@@ -191,6 +192,9 @@ class _Attempt:
         return (verdict.note, _at_stake(verdict)) == (shown.note, shown.at_stake)
 
     async def execute(self, tool: Tool, on_late: LateReceipt | None) -> CallFinished:
+        if isinstance(tool, Coordinator):
+            result, run = await coordinate(tool, self.values, self.reach, self.oversight)
+            return self.conclude(tool, result, run=run)
         if isinstance(tool, WorkflowTool):
             ending = await Engine(tool.workflow, self.values, self.reach, self.oversight).run()
             return self.conclude(tool, result_of(tool.workflow, ending), run=ending.run)

@@ -7,6 +7,7 @@ from typing import TypeVar, cast
 
 import anyio.to_thread
 
+from handrail.service.agents.models import ModelError
 from handrail.service.shop import BackEndError
 
 Given = TypeVar("Given")
@@ -26,4 +27,4 @@ async def invoke(handler: Callable[[Given], T | Awaitable[T]], given: Given) -> 
 def cause_of(error: BaseException) -> str:
     if isinstance(error, TimeoutError):
         return "it ran out of time"
-    return str(error) if isinstance(error, BackEndError) else repr(error)
+    return str(error) if isinstance(error, BackEndError | ModelError) else repr(error)

@@ -10,8 +10,9 @@ from typing import Any
 from pydantic import BaseModel
 
 from handrail.dialogue.desk_events.runs import NodeRun, Run, RunOutcome
-from handrail.running.invoking import cause_of, invoke
+from handrail.running.invoking import cause_of
 from handrail.running.reach import ChatSource, Reach
+from handrail.running.workflows.specialists import run_node
 from handrail.running.workflows.watching import Watchers
 from handrail.running.workflows.work import Allowance, NodeWork
 from handrail.service.workflows.briefs import Brief
@@ -102,7 +103,7 @@ class Engine:
                 await self._fail(work, "skipped", f"It lacks {', '.join(lacking)}.")
             else:
                 await self._report(work, "running")
-                self._running[asyncio.ensure_future(invoke(node.run, work))] = work
+                self._running[asyncio.ensure_future(run_node(work))] = work
         return bool(self._running) and not self._outcome
 
     def _next_ready(self) -> Node | None:

@@ -1,5 +1,6 @@
 """One run of one node: what it may reach, and the record of what it did."""
 
+import asyncio
 import time
 import uuid
 from collections.abc import Mapping
@@ -11,7 +12,9 @@ from pydantic import BaseModel
 
 from handrail.dialogue.desk_events.runs import NodeCall, NodeRun
 from handrail.running.agents.exchange import AgentsWithin
+from handrail.running.agents.toolbox import Offer
 from handrail.running.reach import Reach
+from handrail.running.workflows.query import TABLES, run_query
 from handrail.service.agents.agent import Agent, Material
 from handrail.service.agents.models import ModelError, Prompt, Reply
 from handrail.service.receipts import CallStatus, Receipt
@@ -61,7 +64,22 @@ class NodeWork:
         tools = {name: self._reach.tools[name] for name in self.node.tools}
         fixed = {name: value for name, value in self._known().items() if value != ""}
         reach = replace(self._reach, tools=tools, call=self._call, model=self, fixed=fixed)
-        return AgentsWithin(reach)
+        about = f"Run one SELECT on your SQLite database. To see its tables: {TABLES}"
+        query = Offer("query", about, {"sql": {}}, ["sql"], self._query_for_an_agent)
+        return AgentsWithin(reach, [query] if self.node.database else [])
+
+    async def query(self, sql: str, *values: object) -> tuple[Result, Receipt]:
+        if self.node.database is None:
+            raise PermissionError(f"{self.node.name} has no database")
+        self._check_open()
+        began = datetime.now(UTC)
+        result = await asyncio.to_thread(run_query, self.node.database, sql, values)
+        status: CallStatus = "ok" if result.ok else "failed"
+        return result, self._note("query", began, status, result.note, sql=self._reach.hide(sql))
+
+    async def _query_for_an_agent(self, values: dict[str, str]) -> object:
+        result, receipt = await self.query(values["sql"])
+        return {"receipt": receipt.id, "note": result.note, "rows": result.data}
 
     async def ask(self, question: str, shape: type[T], *material: Material) -> tuple[T, Receipt]:
         before = len(self._calls)

@@ -2,15 +2,18 @@
 
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
+from pathlib import Path
 from typing import Any, Protocol, TypeAlias, TypeVar
 
-from handrail.service.agents.agent import Agents, Material
+from handrail.service.agents.agent import Agent, Agents, Material
 from handrail.service.receipts import Receipt
 from handrail.service.tools import Result
 
 State = TypeVar("State", covariant=True)
 T = TypeVar("T")
 Update: TypeAlias = Mapping[str, Any]
+Database: TypeAlias = Path | Callable[[], Any]
+"""An SQLite file, or a function that opens a new connection."""
 
 
 class Work(Protocol[State]):
@@ -24,6 +27,9 @@ class Work(Protocol[State]):
 
     async def call(self, tool: str, /, **values: Any) -> tuple[Result, Receipt]:
         """Needs that are not given are taken from the state."""
+
+    async def query(self, sql: str, *values: object) -> tuple[Result, Receipt]:
+        """Read the node's own database. The rows are the result's `data`."""
 
     async def ask(self, question: str, shape: type[T], *material: Material) -> tuple[T, Receipt]:
         """Ask the store's model. Raises `ModelError` on anything but an answer."""
@@ -58,7 +64,7 @@ class Deliver:
 @dataclass(frozen=True)
 class Node:
     name: str
-    run: Callable[[Work[Any]], Update | Awaitable[Update]]
+    run: Callable[[Work[Any]], Update | Awaitable[Update]] | Agent
     _: KW_ONLY
     description: str = ""
     requires: Sequence[str] = ()
@@ -68,5 +74,6 @@ class Node:
     routes: Sequence[Route | Deliver] = ()
     tools: Sequence[str] = ()
     """The only ones that it can call."""
+    database: Database | None = None
     progress: str | None = None
     """The line that the customer sees when it starts."""
