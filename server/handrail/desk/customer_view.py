@@ -28,7 +28,7 @@ class Shown:
     """An event, cut down to the fields that are the customer's to see."""
 
     seq: int
-    kind: Literal["customer", "agent", "read-back", "staff", "milestone", "erased"]
+    kind: Literal["customer", "agent", "read-back", "staff", "progress", "milestone", "erased"]
     text: str = ""
     cards: tuple[Card, ...] = ()
     choices: tuple[e.Choice, ...] = ()
@@ -118,6 +118,8 @@ def _allowed(seq: int, event: e.Event) -> Shown | None:
             if event.staff is None:
                 return Shown(seq, "customer", client_id=event.client_id, photo=photo)
             return Shown(seq, "staff", staff_name=event.name, photo=photo)
+        case Progressed() if event.text:
+            return Shown(seq, "progress", event.text)
         case Erased():
             return Shown(seq, "erased", "Earlier messages were erased")
     return Shown(seq, "milestone", text) if (text := _milestone(event)) else None
@@ -125,8 +127,6 @@ def _allowed(seq: int, event: e.Event) -> Shown | None:
 
 def _milestone(event: e.Event) -> str | None:
     match event:
-        case Progressed():
-            return event.text
         case e.HandedOff():
             return "Passed to our team"
         case e.Claimed():

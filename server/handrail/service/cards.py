@@ -33,6 +33,15 @@ class Card(BaseModel):
             raise ValueError(f"Each row of cells needs {len(self.columns)}, one for each column")
         return self
 
+    def before(self, last: Self) -> Self:
+        """As one of a stack: without the rows that its title or the last card states."""
+        rows = tuple(
+            row
+            for row in self.rows
+            if row not in last.rows and f" {row[1]} " not in f" {self.title} "
+        )
+        return self.model_copy(update={"rows": rows})
+
     def as_text(self) -> str:
         heading = f"{self.title} ({self.badge})" if self.badge else self.title
         return "\n".join([heading, *(f"  {line}" for line in self._lines() if line)])
