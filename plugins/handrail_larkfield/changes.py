@@ -82,7 +82,9 @@ class Change:
         if address := call.values.get("address"):
             detail += f", to {', '.join(address.values())}"
         await self.database.record(call, self.name, detail, *effects)
-        return Result(say=f"{self.name}.done", note=f"Recorded in {self.database.name}.")
+        return Result(
+            say=f"{self.name}.done", note=f"Recorded in the {self.database.name} database."
+        )
 
     async def recover(self, call: Call) -> Result | None:
         return Result(say=f"{self.name}.done") if await self.database.has(call.key) else None

@@ -37,8 +37,8 @@ CAUSES = {
     "delayed": (
         "I'm sorry for the wait. The carrier has your {{ item }}, and last scanned it on "
         "{{ scanned_on }}{% if hold_up %}, held up by {{ hold_up }}{% endif %}. It's too soon to "
-        "send another, but we will if it goes {{ quiet_business_days }} business days "
-        "without a scan."
+        "send another. If it goes {{ quiet_business_days }} business days without a scan, "
+        "tell us and we will."
     ),
     "quiet": (
         "I'm sorry. The carrier picked up your {{ item }}, "
