@@ -40,8 +40,19 @@ async def test_a_remedy_is_kept_through_a_restart_and_cannot_be_had_again(store,
     assert await done(store, MAYA) == remedy
     left = "SELECT units FROM stock WHERE warehouse = 'Dallas' AND item LIKE 'stoneware%'"
     assert await rows(store, left) == [(5,)]
+    window = "\n".join(card.as_text() for card in await store.back_ends[0].on_display())
+    assert "Give credit, LH-20417: $55.80" in window and "Reship, LH-20417" in window
     again = (await complain(store, MAYA, REFUND)).last
     assert "already done all" in again.said and again.changes == []
+
+
+async def test_the_widget_gets_progress_and_a_read_back_that_states_each_value_once(store):
+    chat = await complain(store, MAYA)
+    parts = customer_view.shown(enumerate(chat.log))
+    assert [part.kind for part in parts[-5:]] == [*["progress"] * 3, "agent", "read-back"]
+    *others, last = parts[-1].cards
+    drawn = "\n".join(card.as_text() for card in (*(x.before(last) for x in others), last))
+    assert [drawn.count(value) for value in ("$55.80", "$9.95", *MAYA.values())] == [1, 1, 1, 1]
 
 
 async def test_a_wave_gets_one_incident_however_many_ask_and_whatever_they_answer(store):
