@@ -1,6 +1,5 @@
 """A day's actions in one conversation, and every page and sheet that they pass through."""
 
-import time
 from functools import partial
 
 from playwright.sync_api import expect
@@ -20,35 +19,10 @@ from support.inbox import (
     visit,
     wait_until_live,
 )
+from support.live_page import check_against_a_fresh_load
 from support.widget import add_photo, picture
 
-LIVE_AND_FRESH = """async () => {
-  const describe = (node) => node.nodeType === Node.TEXT_NODE ? node.data.trim() : [
-    `<${node.localName}`,
-    ...[...node.attributes].filter((a) => a.value && !a.name.startsWith("data-htmx"))
-      .map((a) => `${a.name}=${a.value.trim()}`).sort(),
-    ...(node.localName === "time" ? [] : [...node.childNodes].flatMap(describe)),
-    ">",
-  ];
-  const html = await (await fetch(location.href)).text();
-  const panes = "nav, main, #availability, #alerts, #colleagues";
-  return [document, new DOMParser().parseFromString(html, "text/html")]
-    .map((page) => [...page.querySelectorAll(panes)].flatMap(describe).filter(Boolean))
-    .map((parts) => parts.join("\\n"));
-}"""
-
 server = module_server
-
-
-def check_against_a_fresh_load(server, live, shows, where="#lines > :last-child"):
-    expect(live.locator(where)).to_contain_text(shows)
-    server.run(server.desk.workers.idle())
-    deadline = time.monotonic() + 10
-    while True:
-        shown, fresh = live.evaluate(LIVE_AND_FRESH)
-        if shown == fresh or time.monotonic() > deadline:
-            break
-    assert shown == fresh
 
 
 def test_after_every_action_the_live_page_equals_a_fresh_load(server, new_page):
