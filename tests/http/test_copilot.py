@@ -110,6 +110,16 @@ def test_a_request_can_be_cancelled(client, far_end, ana):
     assert "It was cancelled." in client.get(ana.path).text
 
 
+def test_larkfields_copilot_can_read_but_cannot_open_an_incident(tmp_path, far_end):
+    store = with_a_model("larkfield", tmp_path, far_end, ScriptedReader(SCRIPT))
+    far_end.replies += [answers("No.")]
+    with staffed_server(tmp_path, store) as server, StaffClient(server) as client:
+        client.sign_in()
+        ask(client, Customer(server, PERSON), "ask", "Is there an incident?")
+    offered = {tool["name"] for tool in far_end.requests[-1].body["tools"]}
+    assert "list-held-orders" in offered and not {"open-incident", "give-credit"} & offered
+
+
 def test_the_daily_cap_is_a_sentence(tmp_path, far_end):
     store = with_a_model("outdoor", tmp_path, far_end, ScriptedReader(SCRIPT), daily_cap="0.0001")
     with staffed_server(tmp_path, store) as server, StaffClient(server) as client:

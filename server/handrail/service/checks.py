@@ -226,7 +226,7 @@ def _workflow(service: CheckedService, workflow: Workflow, place: str) -> Proble
         yield from _named(at, "tool", node.tools, service.tools)
         yield from _named(at, "line", [node.progress], service.lines)
         for tool in filter(None, map(service.tools.get, node.tools)):
-            if tool.changes:
+            if tool.changes or tool.writes:
                 fix = "Deliver its values, and let a step of the procedure read it back."
                 yield Problem(at, f"{tool.name} changes something", fix)
             elif isinstance(tool, WorkflowTool):

@@ -145,6 +145,8 @@ class Tool:
     """Above `anyone` it must need the `email` slot. A store may raise it."""
     acts_as_user: bool = False
     """It gets `Call.user_token`, and so runs only for a customer signed in to the shop."""
+    writes: bool = False
+    """It needs no yes, yet leaves a mark, so only a procedure or its own form may run it."""
 
     changes: bool = False
     read_back: str | None = None

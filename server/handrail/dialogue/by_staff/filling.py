@@ -45,8 +45,8 @@ def runnable(service: CheckedService) -> dict[str, Tool]:
 
 def look_ups(service: CheckedService) -> dict[str, Tool]:
     """Those that change nothing, and whose every need can be typed."""
-    tools = runnable(service).items()
-    return {name: tool for name, tool in tools if not (tool.changes or _supplied(service, tool))}
+    tools = [tool for tool in runnable(service).values() if not (tool.changes or tool.writes)]
+    return {tool.name: tool for tool in tools if not _supplied(service, tool)}
 
 
 def investigations(service: CheckedService) -> list[Tool]:

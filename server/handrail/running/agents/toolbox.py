@@ -57,7 +57,9 @@ class Toolbox:
         return text
 
     def _is_open(self, agent: Agent, tool: Tool) -> bool:
-        if tool.changes or isinstance(tool, WorkflowTool) or not agent.may_call(tool.name):
+        if tool.changes or tool.writes or isinstance(tool, WorkflowTool):
+            return False
+        if not agent.may_call(tool.name):
             return False
         if tool.acts_as_user if self._reach.by_staff else tool.staff_only:
             return False
