@@ -36,6 +36,7 @@ def tools(shop: Shop) -> list[Tool]:
             "open-incident",
             "Open the one incident for a packing wave in which too many orders are held.",
             run=open_incident,
+            writes=True,
             needs=ORDER,
             identity="claimed",
         ),
