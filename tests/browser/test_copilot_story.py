@@ -42,7 +42,12 @@ def test_from_an_investigation_to_a_reply(new_page, server):
     assert "$55.80" in box.input_value() and maya.replies() == []
     press("Give credit…")
     expect(page.get_by_role("dialog").get_by_label("Order number")).to_have_value("LH-20417")
-    press("Close")
+    press("Continue")
+    press("Confirm")
+    press("Back to the chat")
+    (told,) = maya.replies()
+    assert "$55.80" in told
+    expect(transcript.get_by_role("heading", name="Decision")).to_have_count(1)
 
     server.far_end.replies += [Reply(hangs=True)]
     page.get_by_role("radio", name="Copilot").check()
@@ -59,4 +64,12 @@ def test_from_an_investigation_to_a_reply(new_page, server):
     assert violations(page) == []
     check_against_a_fresh_load(server, page, draft)
     press("Put in the reply box")
-    assert box.input_value().endswith(f"\n\n{draft}") and maya.replies() == []
+    assert box.input_value().endswith(f"\n\n{draft}") and maya.replies() == [told]
+
+    brief = {"decision": [{"text": "She is owed $41.00."}], "reply": "You get $41.00."}
+    server.far_end.replies += [answers({"picks": [{"specialist": "customer"}]}), answers(brief)]
+    page.get_by_role("radio", name="Copilot").check()
+    page.get_by_label("Question for the copilot").fill("Is she a regular?")
+    press("Ask the specialists")
+    check_against_a_fresh_load(server, page, "holds “$41.00”.")
+    expect(page.get_by_label("Question for the copilot")).to_have_value("")

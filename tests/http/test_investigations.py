@@ -54,6 +54,14 @@ def test_a_chat_that_names_no_order_asks_for_one_and_a_failure_marks_the_brief(c
     assert "Partial brief." in page and "Nothing came from: policy." in page
 
 
+def test_an_action_is_about_its_own_briefs_order(client):
+    ana = Customer(client.server, PERSON)
+    investigate(client, ana, **ANA)
+    (action,) = re.findall(r'hx-get="([^"]+/goodwill-credit[^"]*)"', settled_page(client, ana))
+    investigate(client, ana, order_id=BROKEN, email="sam@example.com")
+    assert f'value="{ANA["order_id"]}"' in client.get(action).text
+
+
 def test_a_change_cannot_be_run_this_way(client):
     ana = Customer(client.server, PERSON)
     assert investigate(client, ana, "goodwill-credit", **ANA, payout="5").status_code == 409

@@ -42,18 +42,18 @@ class Research(Part):
         self._running: dict[str, asyncio.Task[object]] = {}
 
     async def investigate(
-        self, conversation: str, staff: Staff, name: str, typed: Mapping[str, str] | None = None
+        self, conversation: str, staff: Staff, name: str, typed: Mapping[str, str]
     ) -> Form | None:
-        """Start it on what was typed, or the chat holds. If that falls short, give its form."""
+        """Start it on what was typed and the chat holds. If that falls short, give its form."""
         store = await self.admit(conversation, staff)
         if (tool := filling.look_ups(store.service).get(name)) is None:
             raise Refused("The store has no such look-up for staff.")
-        if typed is None:
-            form = await self._calls.form(conversation, staff, name)
-        else:
-            boxes = masked_boxes(typed, store)
-            form = filling.fill(store.service, tool, boxes, None, store.settings.currency)
+        events = [entry.event for entry in await self.core.conversations.entries(conversation)]
+        boxes = filling.prefill(store.service, events) | masked_boxes(typed, store)
+        form = filling.fill(store.service, tool, boxes, None, store.settings.currency)
         if any(box.error for box in form.boxes) or not form.meets(tool):
+            for box in form.boxes:  # One that staff have yet to see is no mistake of theirs.
+                box.error = box.error if box.name in typed else ""
             return form
         call = await self.start(store, conversation, staff, tool, form.values_for(tool))
         self.keep(call.key, self.carry_out(store, conversation, call))

@@ -12,6 +12,7 @@ from handrail.desk.refusals import Refused
 from handrail.desk.staff_calls import Outcome
 from handrail.dialogue.by_staff.filling import Form, investigations, runnable
 from handrail.dialogue.by_staff.wording import title_of
+from handrail.dialogue.events import CallStarted
 from handrail.dialogue.view import Proposal
 from handrail.http.access.guards import staff_only
 from handrail.http.access.identity import desk_of
@@ -33,8 +34,9 @@ class Dialog:
         return await self.show("choose", tools=runnable(store.service).values())
 
     async def fill_in(self) -> Response:
-        name = self.request.path_params["tool"]
-        return await self.show_form(await self.calls.form(self.conversation, self.staff, name))
+        name, typed = self.request.path_params["tool"], await self.of_the_run() or None
+        form = await self.calls.form(self.conversation, self.staff, name, typed)
+        return await self.show_form(form)
 
     async def submit(self) -> Response:
         name, sent = self.request.path_params["tool"], await self.request.form()
@@ -74,8 +76,7 @@ class Dialog:
         return await self.approve(False)
 
     async def investigate(self) -> Response:
-        """With no boxes sent, on what the conversation holds."""
-        name, typed = self.request.path_params["tool"], await self.typed() or None
+        name, typed = self.request.path_params["tool"], await self.of_the_run() | await self.typed()
         if form := await self.desk.research.investigate(self.conversation, self.staff, name, typed):
             return await self.show("form", form=form, outcome=None, problem="", beside=True)
         return Response(status_code=204)
@@ -88,6 +89,15 @@ class Dialog:
         key = self.request.path_params["key"]
         await self.desk.research.cancel(self.conversation, self.staff, key)
         return Response(status_code=204)
+
+    async def of_the_run(self) -> dict[str, str]:
+        """A brief's action is about that brief's order, whatever has been looked at since."""
+        if not (key := self.request.query_params.get("run")):
+            return {}
+        await self.calls.store_of(self.conversation, self.staff)
+        log = (entry.event for entry in await self.desk.conversations.entries(self.conversation))
+        runs = (x for x in log if isinstance(x, CallStarted) and x.key == key)
+        return {name: x for run in runs for name, x in run.values.items() if isinstance(x, str)}
 
     async def typed(self) -> dict[str, str]:
         return {

@@ -13,6 +13,7 @@ from text_to_num import alpha2digit  # type: ignore[import-untyped]
 
 from handrail.dialogue import events as e
 from handrail.dialogue import patterns
+from handrail.dialogue.desk_events.runs import MODEL
 
 _NUMBER = r"(?:\d{1,3}(?:[ ']\d{3}(?!\d))+|\d+)(?:[.,]\d+)*|(?<=[$€£])\.\d+"
 _SCALES = {"k": 1000, "grand": 1000, "thousand": 1000, "1000": 1000, "million": 10**6}
@@ -45,16 +46,20 @@ class Holdings:
         self._currency, self._locale = currency, locale
         self._held: set[tuple[Decimal, bool]] = set()
         self._calls: dict[str, e.CallStarted] = {}
+        self._unread: list[Iterator[object]] = []
+        """Most chats have no draft, so receipts are read only once there is one."""
 
     def take(self, event: e.Event) -> None:
         match event:
             case e.CallStarted():
                 self._calls[event.key] = event
             case e.CallFinished() if call := self._calls.pop(event.key, None):
-                for text in _texts(_findings(call, event)):
-                    self._held |= {each[:2] for each in amounts_in(text, *self._store)}
+                self._unread.append(_findings(call, event))
 
     def unheld_in(self, draft: str) -> list[str]:
+        for text in _texts(self._unread):
+            self._held |= {each[:2] for each in amounts_in(text, *self._store)}
+        self._unread.clear()
         found = amounts_in(draft, *self._store)
         return list(dict.fromkeys(each.written for each in found if each[:2] not in self._held))
 
@@ -121,10 +126,12 @@ def _marks(currency: str, locale: str) -> tuple[frozenset[str], re.Pattern[str]]
 def _findings(call: e.CallStarted, finished: e.CallFinished) -> Iterator[object]:
     """What a system reported or carried out. What was only asked of it proves nothing."""
     if run := finished.run:
-        calls = [each for node in run.nodes for each in node.calls]
+        calls = [each for node in run.nodes for each in node.calls if each.name != MODEL]
         yield [each.note for each in calls if each.receipt.status == "ok"]
     if finished.receipt.status == "ok":
-        yield finished.model_dump(include={"values", "records", "facts", "note", "card"})
+        yield finished.model_dump(include={"values", "records", "facts", "card"})
+        # A model must not vouch for its own figure.
+        yield "" if run and run.used_a_model else finished.note
         yield call.values if call.changes and not call.probe else {}
 
 

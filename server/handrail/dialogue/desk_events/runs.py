@@ -10,6 +10,8 @@ from handrail.service.receipts import Receipt
 from handrail.service.workflows.briefs import Brief
 from handrail.service.workflows.observers import NodeStatus
 
+MODEL = "model"
+"""What a call of the model is recorded as."""
 RunOutcome = Literal["delivered", "failed", "deadline", "budget", "cancelled"]
 
 
@@ -35,6 +37,10 @@ class Run(Part):
     outcome: RunOutcome
     nodes: tuple[NodeRun, ...]
     brief: Brief | None = None
+
+    @property
+    def used_a_model(self) -> bool:
+        return any(call.name == MODEL for node in self.nodes for call in node.calls)
 
 
 class Progressed(Versioned):

@@ -19,6 +19,7 @@ from handrail.http.inbox.place import Place
 from handrail.http.inbox.summary import Summary
 from handrail.http.inbox.transcript import Line, Transcript
 from handrail.http.templates import render
+from handrail.running.workflows.coordinator import NAME as COORDINATOR
 from handrail.service.tools import Tool, slots_in
 from handrail.storage import queues
 from handrail.storage.log import Entry
@@ -107,7 +108,9 @@ class ConversationPane(Pane):
         self.runnable = filling.runnable(store.service) if store else {}
         self.look_ups = filling.look_ups(store.service) if store else {}
         self.lacks_model = store.lacks_model if store else "This server does not host the store."
-        self.has_specialists = False
+        self.has_specialists = COORDINATOR in self.look_ups or bool(
+            self.lacks_model and self.investigations
+        )
         self._money = (store.settings.currency, store.settings.locale) if store else ()
         self.forget()
 

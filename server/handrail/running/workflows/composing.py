@@ -6,10 +6,9 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, Field
 
-from handrail.dialogue.desk_events.runs import NodeCall, NodeRun
+from handrail.dialogue.desk_events.runs import MODEL, NodeCall, NodeRun
 from handrail.running.agents.answers import as_json
 from handrail.running.workflows.plans import BRIEF, QUESTION
-from handrail.running.workflows.work import MODEL
 from handrail.service.agents.agent import Agent
 from handrail.service.tools import Tool
 from handrail.service.workflows.briefs import Brief, Point

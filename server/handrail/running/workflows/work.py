@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel
 
-from handrail.dialogue.desk_events.runs import NodeCall, NodeRun
+from handrail.dialogue.desk_events.runs import MODEL, NodeCall, NodeRun
 from handrail.running.agents.exchange import AgentsWithin
 from handrail.running.agents.toolbox import Offer
 from handrail.running.reach import Reach
@@ -24,8 +24,6 @@ from handrail.service.workflows.observers import NodeStatus
 
 T = TypeVar("T")
 MOST_CALLS = 100
-MODEL = "model"
-"""What a call of the model is recorded as."""
 
 
 @dataclass

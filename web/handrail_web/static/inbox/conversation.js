@@ -8,13 +8,21 @@ function scrollToEnd() {
   following = newer.hidden = true;
 }
 
+let lastBrief = [...byId("lines").querySelectorAll(".run:has(h4)")].at(-1);
 let lastLine = byId("lines").lastElementChild;
 inbox.addEventListener("inbox:written", () => {
   showSummary(false);
   scrollToEnd();
 });
 inbox.addEventListener("inbox:updated", () => {
-  if (following) scrollToEnd();
+  const brief = [...byId("lines").querySelectorAll(".run:has(h4)")].at(-1);
+  const arrived = brief !== lastBrief && brief?.parentElement === byId("lines").lastElementChild;
+  lastBrief = brief;
+  // A long brief is read from its top.
+  if (following && arrived && brief.offsetHeight > transcript.clientHeight) {
+    transcript.scrollTop = brief.offsetTop - 16;
+    following = false;
+  } else if (following) scrollToEnd();
   else if (byId("lines").lastElementChild !== lastLine) newer.hidden = false;
   lastLine = byId("lines").lastElementChild;
 });

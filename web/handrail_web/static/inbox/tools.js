@@ -12,6 +12,7 @@ function open() {
 
 function done(address) {
   dialog.close();
+  if (address.endsWith("/ask-specialists")) document.getElementById("question").value = "";
   // What was started shows at the end of the transcript.
   if (address.includes("/investigations/")) document.getElementById("inbox").dispatchEvent(new Event("inbox:written"));
 }
@@ -43,7 +44,7 @@ on("htmx:after:swap", ({ detail }) => {
 
 // The second half of a double click would land on whatever took the first button's place.
 document.addEventListener("click", (event) => {
-  if (event.detail < 2 || !event.target.closest(".tools button, .approval button, .run button")) return;
+  if (event.detail < 2 || !event.target.closest(".tools button, .approval button, .run button, #copilot-consult")) return;
   event.preventDefault();
   event.stopPropagation();
 }, { capture: true });
