@@ -9,7 +9,7 @@ from pydantic import BaseModel
 from handrail import Point, SetupError
 from handrail_larkfield.rules import Section
 
-_SECTION = re.compile(r"^#+ +(\d+\.\d+)\.? +([^\n]+)\n(.*?)(?=^#|\Z)", re.MULTILINE | re.DOTALL)
+_SECTION = re.compile(r"^#+\s+(\d+\.\d+)\.?\s+([^\n]+)\n(.*?)(?=^#|\Z)", re.MULTILINE | re.DOTALL)
 
 
 class Handbook(BaseModel):
