@@ -57,8 +57,8 @@ async def test_a_message_is_stored_before_it_is_acknowledged_or_shown(desk, tmp_
         assert (await ana.view()).seq == 0
         sql(tmp_path, "DROP TRIGGER broken")
         await ana.send("kept")
-        assert '"kept"' in sql(tmp_path, "SELECT body FROM events WHERE seq = 3")[0][0]
-        assert (await shown)[2].event.text == "kept"
+        assert '"kept"' in sql(tmp_path, "SELECT body FROM events WHERE seq = 4")[0][0]
+        assert (await shown)[3].event.text == "kept"
 
 
 async def test_a_resent_message_is_stored_once_and_greeted_once(desk, tmp_path):
@@ -90,7 +90,7 @@ async def test_a_bad_message_is_refused_and_the_chat_goes_on(desk, text, client_
 
 async def test_nobody_can_have_seen_the_future(desk):
     await (ana := Customer(desk)).send("yes", seen=10**30)
-    assert (await ana.events(e.CustomerSaid))[0].seen == 2
+    assert (await ana.events(e.CustomerSaid))[0].seen == 3
     assert await desk.conversations.entries(ana.id, after=10**30) == []
 
 

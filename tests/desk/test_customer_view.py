@@ -9,6 +9,7 @@ from handrail.dialogue.desk_events import approvals, identity, triage, visitors,
 from handrail.dialogue.desk_events.copilot import CopilotAnswered, CopilotAsked
 from handrail.dialogue.desk_events.erasure import Erased
 from handrail.dialogue.desk_events.runs import NodeRun, Progressed, RunCancelled
+from handrail.dialogue.desk_events.versions import Pinned
 from handrail.dialogue.fold import fold
 from handrail.service.cards import Card
 from handrail.storage.log import Entry
@@ -46,6 +47,7 @@ VISIBLE = [
 ]
 HIDDEN = [
     e.Opened,
+    Pinned,
     RunCancelled,
     CopilotAsked,
     CopilotAnswered,

@@ -106,7 +106,7 @@ def test_a_reconnect_restores_status_and_buttons_and_does_not_greet_again(arrive
     first = arrive()
     first.say("hmm")
     resumed = arrive(first.token, seen=2)
-    resumed.await_question(after=2)
+    resumed.read_until(lambda: "data-question" in resumed.html)
     assert "Automated agent" in resumed.region("who")
     assert f'data-question="{resumed.updates[-1]["question"]}"' in resumed.html
     assert "automated assistant" in first.html

@@ -75,6 +75,9 @@ class Calls:
         *,
         late: bool = False,
     ) -> None:
+        if store.live and finished.receipt.status == "denied":
+            finished = finished.model_copy(update={"limits": store.live.service.facts})
+
         def decide(view: View) -> Decision | None:
             if finished.receipt.status == "unknown":
                 # The claim stays. And if the true receipt has got in first, that one stands.

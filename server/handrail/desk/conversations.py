@@ -7,8 +7,10 @@ from handrail.desk.journal import Decision, Journal
 from handrail.desk.masking import masked
 from handrail.desk.refusals import Refused
 from handrail.desk.stores import Store
+from handrail.desk.versions.hosting import Versions
 from handrail.dialogue.agent import opening
 from handrail.dialogue.desk_events.identity import Lapsed, Verified
+from handrail.dialogue.desk_events.versions import Pinned
 from handrail.dialogue.events import CustomerSaid, Event, Press
 from handrail.dialogue.view import View
 from handrail.running.intake import fit_for_the_log
@@ -46,14 +48,26 @@ def _check_text(text: str) -> None:
         raise Refused("The message holds a broken character. Please type it again.") from None
 
 
+def beginning(store: Store, conversation: str, view: View) -> list[Event]:
+    """What goes before the first message of a chat, or the first after its end."""
+    if view.seq and view.status != "resolved":
+        return []
+    if store.archived:
+        raise Refused("This chat is no longer in use. Please contact the store another way.")
+    pinned = Pinned(agent=store.agent, environment=store.environment, number=store.version)
+    return [pinned] if view.seq else [*opening(store.service, conversation), pinned]
+
+
 class Conversations:
-    def __init__(self, db: Database, journal: Journal, stores: Mapping[str, Store]) -> None:
-        self._db, self._journal, self._stores = db, journal, stores
+    def __init__(
+        self, db: Database, journal: Journal, stores: Mapping[str, Store], versions: Versions
+    ) -> None:
+        self._db, self._journal, self._versions = db, journal, versions
         journal.mask = lambda store, event: masked(event, stores.get(store))
 
     async def receive(
         self,
-        store_id: str,
+        address: str,
         conversation: str,
         *,
         text: str,
@@ -65,11 +79,11 @@ class Conversations:
     ) -> None:
         """Returns once the message is committed, after the events that `ahead` gives.
 
-        The agent answers in the background.
+        `address` is a store's id, or that of one of its agents. It answers in the background.
         """
-        if store_id not in self._stores:
+        if (store := self._versions.addressed.get(address)) is None:
             raise Refused("There is no such store.")
-        service = self._stores[store_id].service
+        service = store.service
         text = check_message(text, client_id)
         filled = dict(filled or {})
         for typed in filled.values():
@@ -77,7 +91,7 @@ class Conversations:
         said = CustomerSaid(text=text, client_id=client_id, seen=0, press=press, filled=filled)
 
         def decide(view: View) -> Decision:
-            first = [] if view.seq else opening(service, conversation)
+            first = beginning(store, conversation, view)
             # Nobody has seen, or said yes to, a read-back that does not exist yet.
             shown = min(max(seen, 0), view.seq + len(first))
             message = fit_for_the_log(service, view, said.model_copy(update={"seen": shown}))
@@ -87,7 +101,7 @@ class Conversations:
                 news.append(Lapsed())
             return Decision([*first, *news, message])
 
-        await self._journal.append(conversation, decide, store=store_id, once=said)
+        await self._journal.append(conversation, decide, store=store.id, once=said)
 
     async def entries(self, conversation: str, after: int = 0) -> list[Entry]:
         tail = await self._db.read(lambda session: log.read(session, conversation, after))

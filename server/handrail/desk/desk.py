@@ -26,6 +26,7 @@ from handrail.desk.staff_calls import StaffCalls
 from handrail.desk.stores import Store
 from handrail.desk.sweeper import Sweeper
 from handrail.desk.triage import Triage
+from handrail.desk.versions.hosting import Versions
 from handrail.desk.visitors import Visitors
 from handrail.desk.waiting import Waiting
 from handrail.desk.workers import Workers
@@ -55,7 +56,7 @@ class Desk:
     ) -> None:
         self.stores, self.db, self.journal = core.stores, core.db, core.journal
         self.conversations, self.workers, self.sweeper = core.conversations, workers, sweeper
-        self.identities = identities
+        self.identities, self.versions = identities, core.versions
         self.handoffs = Handoffs(core.db, core.journal, core.stores)
         self.presence = Presence(core)
         self.triage = Triage(core, self.presence)
@@ -84,15 +85,18 @@ async def open_desk(
     hosted, timing = _by_id(stores), timing or Timing()
     holder = leases.Holder.new(timing.lease)
     async with open_database(data) as db:
-        journal = Journal(db, holder)
-        core = Core(data, hosted, db, journal, Conversations(db, journal, hosted))
+        journal, versions = Journal(db, holder), Versions(db, data, hosted)
+        await versions.start()
+        conversations = Conversations(db, journal, hosted, versions)
+        core = Core(data, hosted, db, journal, conversations, versions)
         identities = Identities(core)
-        workers = Workers(journal, Calls(db, journal, identities, timing.claim_wait), hosted)
+        workers = Workers(journal, Calls(db, journal, identities, timing.claim_wait), versions)
         journal.on_work_owed = workers.wake
         sweeper = Sweeper(db, workers, holder, hosted)
         desk = Desk(core, identities, workers, sweeper)
         await sweeper.sweep(all_turns=True)
-        chores = [sweeper.run(), *(_keep_ticking(part, timing.tick) for part in desk.parts)]
+        ticking: list[Part | Versions] = [versions, *desk.parts]
+        chores = [sweeper.run(), *(_keep_ticking(part, timing.tick) for part in ticking)]
         running = [asyncio.create_task(chore) for chore in chores]
         try:
             yield desk
@@ -110,7 +114,7 @@ async def open_desk(
                 log.warning("Unfinished work must wait for its leases to run out. %s", error)
 
 
-async def _keep_ticking(part: Part, seconds: float) -> None:
+async def _keep_ticking(part: Part | Versions, seconds: float) -> None:
     while True:
         await asyncio.sleep(seconds)
         try:

@@ -21,6 +21,7 @@ ALWAYS_KEPT = ("kind", "version")
 
 RULES: dict[str, Rule] = {
     # The dialogue.
+    "Pinned": Rule(keep="agent environment number"),
     "Opened": Rule(keep="conversation"),
     # The id is random, and it stops a resent message from coming back.
     "CustomerSaid": Rule(keep="client_id seen press", blank="text filled"),
@@ -35,7 +36,7 @@ RULES: dict[str, Rule] = {
     "Flagged": Rule(blank="why"),
     "Missed": Rule(keep="about"),
     "RequestQueued": Rule(keep="intent guessed", blank="words"),
-    "RequestStarted": Rule(keep="intent aside", blank="words"),
+    "RequestStarted": Rule(keep="intent aside shape", blank="words"),
     "RequestSplit": Rule(keep="slot", blank="picks shared"),
     "RequestEnded": Rule(keep="intent outcome"),
     "ValueSet": Rule(keep="slot source keep step", amount="value label"),
@@ -55,7 +56,7 @@ RULES: dict[str, Rule] = {
         amounts="values",
     ),
     "CallFinished": Rule(
-        keep="key tool receipt say mend at_stake run unverified",
+        keep="key tool receipt say mend at_stake limits run unverified",
         blank="records facts note card",
         amounts="values",
     ),

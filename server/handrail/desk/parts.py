@@ -10,6 +10,7 @@ from handrail.desk.conversations import Conversations
 from handrail.desk.journal import Journal
 from handrail.desk.state import State
 from handrail.desk.stores import Store
+from handrail.desk.versions.hosting import Versions
 from handrail.storage.database import Database
 from handrail.storage.log import Entry
 
@@ -21,6 +22,7 @@ class Core:
     db: Database
     journal: Journal
     conversations: Conversations
+    versions: Versions
 
 
 class Part:

@@ -10,14 +10,13 @@ from sqlalchemy import delete
 from sqlalchemy.exc import IntegrityError
 from sqlmodel import Session, select
 
-from handrail.desk.conversations import check_message
+from handrail.desk.conversations import beginning, check_message
 from handrail.desk.developing import develop
 from handrail.desk.handoffs import check_owner
 from handrail.desk.journal import Decision
 from handrail.desk.parts import Core, Part
 from handrail.desk.refusals import Refused
 from handrail.desk.stores import Store
-from handrail.dialogue.agent import opening
 from handrail.dialogue.desk_events.visitors import PhotoSent
 from handrail.dialogue.events import AgentSaid, Event
 from handrail.dialogue.view import View
@@ -41,7 +40,7 @@ class Photos(Part):
             if view.status == "resolved":
                 raise Refused("This chat has ended. Write a message first, then retry the photo.")
             answer = [AgentSaid(text=store.line("photo"))] if view.status == "agent" else []
-            first = [] if view.seq else opening(store.service, conversation)
+            first = beginning(self.core.versions.latest(store), conversation, view)
             return [*first, sent, *answer]
 
         await self._add(store, conversation, upload, client_id, None, surround)

@@ -83,16 +83,27 @@ class StoreSettings(BaseModel):
     demo: DemoSettings = DemoSettings()
 
 
-def read_settings(file: Path, problems: list[Problem]) -> StoreSettings:
-    """Like `parse_table`, for a store's file."""
+def read_text(file: Path) -> str:
     try:
-        table = tomllib.loads(file.read_text("utf-8-sig"))
+        return file.read_text("utf-8-sig")
     except OSError as error:
         problem = Problem(str(file), f"it cannot be read: {error.strerror}", "Check its owner.")
         raise DefinitionError([problem]) from None
-    except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
-        fix = "Mend that line, and save the file as UTF-8."
-        raise DefinitionError([Problem(str(file), f"not valid TOML: {error}", fix)]) from None
+    except UnicodeDecodeError as error:
+        raise _not_toml(file, error) from None
+
+
+def _not_toml(file: Path, error: Exception) -> DefinitionError:
+    fix = "Mend that line, and save the file as UTF-8."
+    return DefinitionError([Problem(str(file), f"not valid TOML: {error}", fix)])
+
+
+def read_settings(file: Path, problems: list[Problem], text: str | None = None) -> StoreSettings:
+    """Like `parse_table`, for a store's file, or for a text in its place."""
+    try:
+        table = tomllib.loads(read_text(file) if text is None else text)
+    except tomllib.TOMLDecodeError as error:
+        raise _not_toml(file, error) from None
     if isinstance(table.get("lines"), dict):
         table["lines"] = _flatten(table["lines"])
     return parse_table(StoreSettings, table, f"{file}: ", problems, stand_ins={"name": "Store"})

@@ -1,7 +1,7 @@
 """Builds what a store.toml names, and goes on past a problem so as to report them all."""
 
 import secrets
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import datetime
@@ -30,13 +30,20 @@ from handrail.service.tools import Call, Result
 
 class StoreBuilder:
     def __init__(
-        self, file: Path, data: Path | None, secret: Callable[[str, str, str], str] = read_secret
+        self,
+        file: Path,
+        data: Path | None,
+        secret: Callable[[str, str, str], str] = read_secret,
+        *,
+        text: str | None = None,
+        back_ends: Sequence[object] | None = None,
     ) -> None:
+        """`text` stands in for the file's, and `back_ends` for those that it names."""
         self.file, self.data, self._secret = file, data, secret
         self.problems: list[Problem] = []
         self.warnings: list[Problem] = []
-        self.settings = read_settings(file, self.problems)
-        self.back_ends: list[object] = []
+        self.settings = read_settings(file, self.problems, text)
+        self.back_ends, self._connected = list(back_ends or ()), back_ends is not None
         self._cards = dict(STOCK_CARDS)
         self._readers: dict[str, Reader] = {}
         self._wraps: dict[str, bool] = {}
@@ -167,7 +174,11 @@ class StoreBuilder:
                 if cards := plugin.cards:
                     self._cards.update(cards.build(self._setup(cards, table, place)))
                 if provider := plugin.back_end:
-                    built = provider.build(self._setup(provider, table, place))
+                    built = (
+                        []
+                        if self._connected
+                        else provider.build(self._setup(provider, table, place))
+                    )
                     self.back_ends += built if isinstance(built, list) else [built]
                 elif plugin.notifier and not (plugin.service or cards):
                     raise SetupError(f"It is a notifier. Name it as [alerts.{name}].")

@@ -8,9 +8,10 @@ from pathlib import Path
 
 from handrail.desk.destinations import Destination, is_made_up
 from handrail.desk.folders import store_data, store_id
-from handrail.desk.settings import StoreSettings
+from handrail.desk.settings import StoreSettings, read_text
 from handrail.desk.store_builder import StoreBuilder
 from handrail.dialogue.agent import fixed_questions
+from handrail.dialogue.desk_events.versions import Environment
 from handrail.dialogue.questions import Reader
 from handrail.running.workflows.coordinator import with_coordinator
 from handrail.sending.smtp import MailServer
@@ -20,6 +21,8 @@ from handrail.service.problems import DefinitionError, Problem
 from handrail.service.services import CheckedService
 
 SETTINGS_FILE = "store.toml"
+MAIN = "main"
+"""The agent that store.toml describes."""
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,19 @@ class Store:
     warnings: Sequence[Problem] = ()
     token_secret: str = field(default="", repr=False)
     api_key: str = field(default="", repr=False)
+    text: str = ""
+    """The store.toml that it was built from."""
+    version: int = 0
+    agent: str = MAIN
+    environment: Environment = "production"
+    archived: bool = False
+    live: "Store | None" = None
+    """For any other version: the main agent's in production, whose limits hold for all."""
+
+    @property
+    def address(self) -> str:
+        """Its name in the widget's addresses."""
+        return address_of(self.id, self.agent, self.environment)
 
     @property
     def can_mail(self) -> bool:
@@ -58,6 +74,12 @@ class Store:
         self.reader.prepare(fixed_questions(self.service))
 
 
+def address_of(store: str, agent: str, environment: str) -> str:
+    return (
+        store if (agent, environment) == (MAIN, "production") else f"{store}.{agent}.{environment}"
+    )
+
+
 def example_stores() -> dict[str, Path]:
     root = Path(str(files("handrail_stores")))
     return {file.parent.name: file.parent for file in sorted(root.glob(f"*/{SETTINGS_FILE}"))}
@@ -77,14 +99,22 @@ def find_store(name: str | Path) -> Path:
 
 
 def load_store(
-    name: str | Path, data: Path | None, reader: Reader | None = None, model: Model | None = None
+    name: str | Path,
+    data: Path | None,
+    reader: Reader | None = None,
+    model: Model | None = None,
+    *,
+    text: str | None = None,
+    back_ends: Sequence[object] | None = None,
 ) -> Store:
     """Build a store that keeps its files under `data`, or with None, one to rehearse on.
 
     Raises `DefinitionError`. The reader, unless one is given, is not prepared yet.
     """
     folder = find_store(name)
-    builder = StoreBuilder(folder / SETTINGS_FILE, data and store_data(data, folder))
+    file = folder / SETTINGS_FILE
+    text = read_text(file) if text is None else text
+    builder = StoreBuilder(file, data and store_data(data, folder), text=text, back_ends=back_ends)
     service = builder.build_service()
     reader, model = reader or builder.build_reader(), model or builder.build_model()
     mail_server, destinations = builder.build_mail_server(), builder.build_destinations()
@@ -103,6 +133,7 @@ def load_store(
         builder.warnings,
         token_secret,
         api_key,
+        text=text,
     )
 
 

@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-from collections.abc import Mapping
 from dataclasses import dataclass
 
 from handrail.desk.calls import Calls, give_up_on
@@ -10,6 +9,7 @@ from handrail.desk.journal import Decision, Journal
 from handrail.desk.refusals import NotSaved
 from handrail.desk.state import State
 from handrail.desk.stores import Store
+from handrail.desk.versions.hosting import Unbuildable, Versions
 from handrail.dialogue.agent import handoff_events
 from handrail.dialogue.events import Event
 from handrail.dialogue.view import OpenCall, View
@@ -35,8 +35,8 @@ class _Job:
 
 
 class Workers:
-    def __init__(self, journal: Journal, calls: Calls, stores: Mapping[str, Store]) -> None:
-        self._journal, self._calls, self._stores = journal, calls, stores
+    def __init__(self, journal: Journal, calls: Calls, versions: Versions) -> None:
+        self._journal, self._calls, self._versions = journal, calls, versions
         self._jobs: dict[str, _Job] = {}
         self._tasks: set[asyncio.Task[None]] = set()
         self._closing = False
@@ -87,7 +87,7 @@ class Workers:
         load = self._journal.inherit if job.takeovers else self._journal.remembered
         state = await load(job.conversation)
         takeovers, job.takeovers = job.takeovers, 0
-        if state is None or (store := self._stores.get(state.store)) is None:
+        if state is None or (store := self._versions.addressed.get(state.store)) is None:
             return
         if takeovers and state.view.open_call:
             job.call = state.view.open_call
@@ -95,9 +95,13 @@ class Workers:
             if takeovers > MOST_TAKEOVERS:
                 await self._hand_off(job, store, f"It was interrupted {takeovers} times running.")
             else:
-                await self._step(job, store, state)
+                by_staff = state.view.open_call and state.view.open_call.started.staff
+                pinned = None if by_staff else state.view.pinned
+                await self._step(job, await self._versions.for_chat(store.id, pinned), state)
         except (NotSaved, StorageError):
             raise
+        except Unbuildable as error:
+            await self._hand_off(job, store, str(error).partition("\n")[0])
         except (Exception, asyncio.CancelledError) as error:
             if (task := asyncio.current_task()) and task.cancelling():
                 raise  # The desk is closing. Any other cancellation came out of a plugin.

@@ -22,8 +22,12 @@ def respond(turn: Turn) -> Reads[None]:
     Nothing records a place in the procedure. The next question follows from the view, so after
     a correction, an aside or a restart the agent simply arrives at the right one again.
     """
-    view = turn.view
-    if view.finished:
+    view, request = turn.view, turn.view.in_hand
+    if request and request.shape not in ("", turn.service.shapes.get(request.intent)):
+        turn.hand_off(
+            "tool_failed", f"An upgrade changed the procedure of {request.intent!r} mid-chat."
+        )
+    elif view.finished:
         if not verifying.settled(turn, *view.finished):
             settle(turn, *view.finished)
     elif view.handed_back:

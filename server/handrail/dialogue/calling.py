@@ -57,7 +57,7 @@ def settle(turn: Turn, call: e.CallStarted, result: e.CallFinished) -> None:
     if result.card:
         turn.emit(e.AgentSaid(card=result.card))
     if result.say:
-        turn.say(result.say, **_as_called(turn, call))
+        turn.say(result.say, **{**result.limits, **_as_called(turn, call)})
     if status == "ok":
         turn.emit(e.StepEnded(step=call.step, used=call.used, changed=call.changes))
     elif status == "denied" and not call.of_several:

@@ -136,6 +136,8 @@ class RequestStarted(Versioned):
     aside: bool = False
     words: str = ""
     """The part of the message that asked for it."""
+    shape: str = ""
+    """Of its procedure, so that a plugin's upgrade under an open chat is noticed."""
 
 
 class Pick(Part):
@@ -271,6 +273,8 @@ class CallFinished(Versioned):
     """The money that an approval would answer for."""
     unverified: bool = False
     """It did not run, and would for a customer who had proved their address."""
+    limits: PlainFacts = {}
+    """With a denial: the live version's facts, if the chat is on another."""
     run: Run | None = None
     """How it went, if it is a workflow."""
 

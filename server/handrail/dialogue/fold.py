@@ -12,6 +12,7 @@ from handrail.dialogue.desk_events.erasure import Erased
 from handrail.dialogue.desk_events.identity import Lapsed, Verified
 from handrail.dialogue.desk_events.runs import RunCancelled
 from handrail.dialogue.desk_events.triage import ClosedIdle, Released
+from handrail.dialogue.desk_events.versions import Pinned
 from handrail.dialogue.desk_events.visitors import ContextSet
 from handrail.dialogue.questions import Utterance
 from handrail.dialogue.view import Draft, Message, Pending, Queued, Request, View
@@ -35,6 +36,8 @@ def apply(view: View, event: e.Event) -> None:
     match event:
         case e.Opened():
             view.conversation = event.conversation
+        case Pinned():
+            view.pinned = event
         case e.CustomerSaid():
             _customer_said(view, event)
         case e.Heard():
@@ -49,6 +52,8 @@ def apply(view: View, event: e.Event) -> None:
             view.queue += (Queued(event.intent, view.latest, event.words, guessed=event.guessed),)
         case e.RequestStarted():
             _request_started(view, event)
+            assert view.in_hand
+            view.in_hand.shape = event.shape
         case e.RequestSplit() if view.request:
             _request_split(view, view.request, event)
         case e.RequestEnded():
@@ -101,7 +106,7 @@ def apply(view: View, event: e.Event) -> None:
         case ContextSet():
             view.context = tuple(event.values.items())
         case Erased():
-            vars(view).update(vars(View(view.conversation, view.seq, "resolved")))
+            vars(view).update(vars(View(view.conversation, view.seq, status="resolved")))
 
 
 def _note(view: View, speaker: Literal["customer", "agent", "staff"], text: str) -> None:

@@ -64,7 +64,7 @@ def take_up(turn: Turn, mentions: Sequence[Mention]) -> None:
     for mention in mentions:
         aside = turn.service.intents[mention.intent].aside
         if (view.aside if aside else view.request) is None and not mention.guessed:
-            turn.emit(e.RequestStarted(intent=mention.intent, aside=aside, words=mention.words))
+            turn.start(mention.intent, mention.words)
         elif not aside and all(waiting.intent != mention.intent for waiting in view.queue):
             turn.emit(e.RequestQueued(**asdict(mention)))
             queued |= not mention.guessed
@@ -90,7 +90,7 @@ def move_on(turn: Turn) -> None:
             turn.say("next-pick", name=waiting.given[-1][1])
         else:
             turn.say("next-request", request=intents[waiting.intent].label)
-        turn.emit(e.RequestStarted(intent=waiting.intent, words=waiting.words))
+        turn.start(waiting.intent, waiting.words)
     elif guesses := [each.intent for each in view.queue if each.guessed]:
         choices = (*_intent_buttons(turn, guesses), *turn.buttons(**{NONE: "done"}))
         turn.emit(e.Asked(action="clarify", text=turn.line("guess"), choices=choices))
@@ -111,7 +111,7 @@ def answer_wrap_up(turn: Turn, answer: str) -> None:
     elif answer == "done":
         say_goodbye(turn)
     elif answer == "yes":
-        turn.emit(e.RequestStarted(intent=turn.view.queue[-1].intent))
+        turn.start(turn.view.queue[-1].intent)
     else:
         drop(turn, turn.view.queue[-1].intent)
 

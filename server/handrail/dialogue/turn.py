@@ -39,6 +39,10 @@ class Turn:
         self.events.append(event)
         apply(self.view, event)
 
+    def start(self, intent: str, words: str = "") -> None:
+        aside, shape = self.service.intents[intent].aside, self.service.shapes[intent]
+        self.emit(e.RequestStarted(intent=intent, aside=aside, words=words, shape=shape))
+
     def read(self, *questions: Question) -> Reads[list[Reading]]:
         readings = (yield list(questions)) if questions else []
         for reading in readings:

@@ -7,6 +7,7 @@ from typing import Literal, Self
 from handrail.dialogue import events as e
 from handrail.dialogue.desk_events.approvals import Proposed
 from handrail.dialogue.desk_events.identity import Verified
+from handrail.dialogue.desk_events.versions import Pinned
 from handrail.dialogue.questions import Utterance
 from handrail.service.cards import Card
 from handrail.service.identity import EMAIL
@@ -109,6 +110,7 @@ class Request:
     misses: dict[str, int] = field(default_factory=dict)
     given: dict[str, str] = field(default_factory=dict)
     """Values that it began with, and that no step has needed yet."""
+    shape: str = ""
 
     def fork(self) -> Self:
         twin = copy(self)
@@ -120,6 +122,7 @@ class Request:
 class View:
     conversation: str = ""
     seq: int = 0
+    pinned: Pinned | None = None
     status: Status = "agent"
     handoff: e.HandedOff | None = None
     owner: e.Claimed | None = None

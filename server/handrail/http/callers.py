@@ -19,7 +19,7 @@ MAILED = "link:"
 
 
 def store_in_path(connection: HTTPConnection) -> Store:
-    stores: dict[str, Store] = connection.app.state.desk.stores
+    stores: dict[str, Store] = connection.app.state.desk.versions.addressed
     if store := stores.get(connection.path_params["store"]):
         return store
     raise HTTPException(404)

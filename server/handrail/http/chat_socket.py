@@ -26,7 +26,7 @@ NO_WAY_IN = "This link no longer works. Open the chat on the store's website to 
 
 async def chat_socket(socket: WebSocket) -> None:
     desk: Desk = socket.app.state.desk
-    if socket.path_params["store"] not in desk.stores or not same_origin(socket):
+    if socket.path_params["store"] not in desk.versions.addressed or not same_origin(socket):
         await socket.close(WS_1008_POLICY_VIOLATION)
         return
     await socket.accept()
@@ -73,7 +73,7 @@ class _Intake:
         match frame:
             case frames.Message():
                 await desk.conversations.receive(
-                    store.id,
+                    store.address,
                     conversation,
                     text=frame.text,
                     client_id=frame.client_id,

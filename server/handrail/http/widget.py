@@ -6,7 +6,7 @@ from starlette.routing import Route, WebSocketRoute
 
 from handrail.desk.conversations import MESSAGE_LIMIT
 from handrail.desk.customer_view import transcript_text
-from handrail.desk.stores import Store
+from handrail.desk.stores import MAIN, Store, address_of
 from handrail.desk.visitors import CONTEXT_LIMIT
 from handrail.http.callers import caller_in_headers
 from handrail.http.callers import store_in_path as store_in_path
@@ -20,12 +20,18 @@ CACHED_BRIEFLY = {"Cache-Control": "public, max-age=300"}
 async def loader(request: Request) -> Response:
     stores: dict[str, Store] = request.app.state.desk.stores
     only_store = next(iter(stores)) if len(stores) == 1 else ""
-    if store := stores.get(request.query_params.get("store", only_store)):
+    asked = request.query_params.get
+    address = address_of(
+        asked("store", only_store), asked("agent", MAIN), asked("environment", "production")
+    )
+    if store := request.app.state.desk.versions.addressed.get(address):
         colours = palette(store.settings.widget.accent)
         script = render("widget/loader.js", store=store, colours=colours, most=CONTEXT_LIMIT)
         return Response(script, media_type="text/javascript", headers=CACHED_BRIEFLY)
     # A browser would not run a 404's body, and the console is where the shop will look.
-    advice = "Handrail: no such store. Use /widget.js?store=ID, as handrail serve prints it."
+    advice = (
+        "Handrail: no such store or agent. Use /widget.js?store=ID, as handrail serve prints it."
+    )
     return Response(f'console.error("{advice}");', media_type="text/javascript")
 
 

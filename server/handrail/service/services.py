@@ -3,12 +3,13 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from zlib import crc32
 
 from handrail.service.agents.models import Model, NoModel
 from handrail.service.gates import Gates
 from handrail.service.intents import Intent
 from handrail.service.slots import Slot
-from handrail.service.steps import Choose, Step, Use, walk
+from handrail.service.steps import Choose, Step, Use, outline, walk
 from handrail.service.tools import Fact, Tool, slots_in
 from handrail.service.workflows.workflow import Workflow
 
@@ -50,6 +51,14 @@ class CheckedService:
             elif isinstance(step, Choose):
                 needed[False].update(name for rule in step.rules for name in rule.needs)
         return needed[True] - needed[False]
+
+    @cached_property
+    def shapes(self) -> dict[str, str]:
+        """For each intent, a checksum of which steps stand where."""
+        return {
+            name: f"{crc32(outline(each.procedure).encode()):x}"
+            for name, each in self.intents.items()
+        }
 
     def steps(self) -> Iterator[Step]:
         """Every step of every procedure."""

@@ -129,10 +129,20 @@ def walk(steps: Sequence[Step]) -> Iterator[Step]:
     """Every step, nested ones included."""
     for step in steps:
         yield step
-        match step:
-            case Choose():
-                yield from walk([rule.then for rule in step.rules])
-            case Together(inner) | Try(inner):
-                yield from walk(inner)
-            case Repeat():
-                yield from walk(step.after_each)
+        yield from walk(_within(step))
+
+
+def outline(steps: Sequence[Step]) -> str:
+    names = (step.tool if isinstance(step, Use) else type(step).__name__ for step in steps)
+    return " ".join(
+        f"{name}({outline(_within(step))})" for name, step in zip(names, steps, strict=True)
+    )
+
+
+def _within(step: Step) -> Sequence[Step]:
+    match step:
+        case Choose():
+            return [rule.then for rule in step.rules]
+        case Together(inner) | Try(inner) | Repeat(after_each=inner):
+            return inner
+    return ()

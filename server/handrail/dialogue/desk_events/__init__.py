@@ -8,6 +8,7 @@ from handrail.dialogue.desk_events.erasure import Erased
 from handrail.dialogue.desk_events.identity import IdentityEvent
 from handrail.dialogue.desk_events.runs import Progressed, RunCancelled
 from handrail.dialogue.desk_events.triage import TriageEvent
+from handrail.dialogue.desk_events.versions import Pinned
 from handrail.dialogue.desk_events.visitors import VisitorEvent
 from handrail.dialogue.desk_events.waiting import WaitingEvent
 
@@ -17,6 +18,7 @@ DeskEvent: TypeAlias = (
     | CopilotAsked
     | Erased
     | IdentityEvent
+    | Pinned
     | Progressed
     | RunCancelled
     | TriageEvent

@@ -31,7 +31,7 @@ class LocalReader:
     def __init__(self, model_folder: Path | str | None = None) -> None:
         self._folder = Path(model_folder) if model_folder else None
         self._encoder: Encoder | None = None
-        self._learning = threading.Lock()
+        self._loading = threading.Lock()
 
     def prepare(self, questions: Sequence[Question]) -> None:
         self._load()
@@ -50,15 +50,15 @@ class LocalReader:
         return Answer(self._answerer(question)(question), reader="local")
 
     def _load(self) -> Encoder:
-        with self._learning:
+        with self._loading:
             self._encoder = self._encoder or load_encoder(*find_model(self._folder))
             return self._encoder
 
     def _answerer(self, question: Question) -> Answerer:
         encoder = self._load()
         options = question.options if question.kind in ("intent", "option") else ()
-        with self._learning:
-            return _learn(encoder, question.kind, options)
+        # No lock: live chats read on while a new version is being learned.
+        return _learn(encoder, question.kind, options)
 
 
 @lru_cache(maxsize=256)

@@ -1,7 +1,7 @@
 {# Every page of a shop loads this, so it is small, and idle until its button is pressed. #}
 {% filter replace("  ", "") %}
 (() => {
-  const store = {{ store.id|tojson }};
+  const store = {{ store.address|tojson }};
   const desk = new URL(document.currentScript.src).origin;
   const key = `handrail:${desk}/${store}`;
   const complain = (why) => console.error(`Handrail: ${why}`);

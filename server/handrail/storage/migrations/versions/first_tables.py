@@ -9,6 +9,19 @@ down_revision = None
 
 def upgrade() -> None:
     op.create_table(
+        "agents",
+        sa.Column("store", sa.String(), nullable=False),
+        sa.Column("name", sa.String(), nullable=False),
+        sa.Column("production", sa.Integer(), nullable=True),
+        sa.Column("development", sa.Integer(), nullable=True),
+        sa.Column("archived", sa.Boolean(), nullable=False),
+        sa.Column("draft", sa.Text(), nullable=False),
+        sa.Column("revision", sa.Integer(), nullable=False),
+        sa.Column("changed", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("changed_by", sa.String(), nullable=False),
+        sa.PrimaryKeyConstraint("store", "name", name=op.f("pk_agents")),
+    )
+    op.create_table(
         "audit",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("at", sa.DateTime(timezone=True), nullable=False),
@@ -44,16 +57,6 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_codes_conversation"), "codes", ["conversation"], unique=False)
     op.create_index(op.f("ix_codes_mailbox"), "codes", ["mailbox"], unique=False)
-    op.create_table(
-        "guesses",
-        sa.Column("id", sa.Integer(), nullable=False),
-        sa.Column("conversation", sa.String(), nullable=False),
-        sa.Column("subject", sa.String(), nullable=False),
-        sa.Column("at", sa.DateTime(timezone=True), nullable=False),
-        sa.PrimaryKeyConstraint("id", name=op.f("pk_guesses")),
-    )
-    op.create_index(op.f("ix_guesses_conversation"), "guesses", ["conversation"], unique=False)
-    op.create_index(op.f("ix_guesses_subject"), "guesses", ["subject"], unique=False)
     op.create_table(
         "conversations",
         sa.Column("id", sa.String(), nullable=False),
@@ -148,6 +151,16 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_follow_ups_due"), "follow_ups", ["due"], unique=False)
     op.create_table(
+        "guesses",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("conversation", sa.String(), nullable=False),
+        sa.Column("subject", sa.String(), nullable=False),
+        sa.Column("at", sa.DateTime(timezone=True), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_guesses")),
+    )
+    op.create_index(op.f("ix_guesses_conversation"), "guesses", ["conversation"], unique=False)
+    op.create_index(op.f("ix_guesses_subject"), "guesses", ["subject"], unique=False)
+    op.create_table(
         "known_browsers",
         sa.Column("account", sa.String(), nullable=False),
         sa.Column("token_hash", sa.String(), nullable=False),
@@ -169,12 +182,6 @@ def upgrade() -> None:
         sa.Column("store", sa.String(), nullable=False),
         sa.Column("text", sa.String(), nullable=False),
         sa.PrimaryKeyConstraint("store", name=op.f("pk_notices")),
-    )
-    op.create_table(
-        "retention",
-        sa.Column("store", sa.String(), nullable=False),
-        sa.Column("days", sa.Integer(), nullable=True),
-        sa.PrimaryKeyConstraint("store", name=op.f("pk_retention")),
     )
     op.create_table(
         "order_claims",
@@ -208,6 +215,12 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_photos")),
     )
     op.create_index(op.f("ix_photos_conversation"), "photos", ["conversation"], unique=False)
+    op.create_table(
+        "retention",
+        sa.Column("store", sa.String(), nullable=False),
+        sa.Column("days", sa.Integer(), nullable=True),
+        sa.PrimaryKeyConstraint("store", name=op.f("pk_retention")),
+    )
     op.create_table(
         "return_links",
         sa.Column("token_hash", sa.String(), nullable=False),
@@ -257,6 +270,18 @@ def upgrade() -> None:
         sa.Column("created", sa.DateTime(timezone=True), nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_staff")),
         sa.UniqueConstraint("email", name=op.f("uq_staff_email")),
+    )
+    op.create_table(
+        "versions",
+        sa.Column("store", sa.String(), nullable=False),
+        sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("agent", sa.String(), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("note", sa.String(), nullable=False),
+        sa.Column("author", sa.String(), nullable=False),
+        sa.Column("from_file", sa.Boolean(), nullable=False),
+        sa.Column("created", sa.DateTime(timezone=True), nullable=False),
+        sa.PrimaryKeyConstraint("store", "number", name=op.f("pk_versions")),
     )
     op.create_table(
         "visits",

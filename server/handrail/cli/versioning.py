@@ -1,0 +1,32 @@
+"""What the commands on versions share."""
+
+import asyncio
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypeVar
+
+import click
+from sqlmodel import Session
+
+from handrail.desk.stores import MAIN
+from handrail.desk.versions.publishing import ENVIRONMENTS
+from handrail.storage.database import DATABASE_FILE, open_database
+
+T = TypeVar("T")
+agent_option = click.option(
+    "--agent", default=MAIN, show_default=True, help="Which of the store's agents."
+)
+environment_option = click.option(
+    "--environment", type=click.Choice(ENVIRONMENTS), default="production", show_default=True
+)
+
+
+def transact(data: Path, work: Callable[[Session], T], *, create: bool = False) -> T:
+    if not (create or (data / DATABASE_FILE).exists()):
+        raise click.ClickException(f"Nothing has been published in {data}. Check --data.")
+
+    async def run() -> T:
+        async with open_database(data) as db:
+            return await db.write(work)
+
+    return asyncio.run(run())

@@ -1,0 +1,1 @@
+"""Drafts, published versions, and which of them each chat runs on."""
