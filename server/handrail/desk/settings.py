@@ -14,13 +14,17 @@ from pydantic_core import ErrorDetails
 
 from handrail.desk.config.alerts import AlertSettings
 from handrail.desk.config.api import ApiSettings
+from handrail.desk.config.behaviour import BehaviourSettings
 from handrail.desk.config.copilot import CopilotSettings
 from handrail.desk.config.email import EmailSettings
 from handrail.desk.config.hours import HoursSettings
 from handrail.desk.config.identity import IdentitySettings
 from handrail.desk.config.inbox import InboxSettings
+from handrail.desk.config.intents import AsideSettings, IntentSettings
+from handrail.desk.config.persona import PersonaSettings
 from handrail.desk.config.privacy import PrivacySettings
 from handrail.desk.config.staff import StaffSettings
+from handrail.desk.config.tools import CardSettings, TeamSettings, ToolSettings
 from handrail.desk.config.widget import WidgetSettings
 from handrail.service.gates import Gates
 from handrail.service.problems import DefinitionError, Problem, unknown
@@ -68,6 +72,13 @@ class StoreSettings(BaseModel):
     readers: dict[str, dict[str, Any]] = {}
     model: dict[str, Any] | None = None
     plugins: dict[str, dict[str, Any]] = {}
+    persona: PersonaSettings = PersonaSettings()
+    intents: dict[str, IntentSettings] = {}
+    asides: dict[str, AsideSettings] = {}
+    tools: dict[str, ToolSettings] = {}
+    teams: dict[str, TeamSettings] = {}
+    cards: CardSettings = CardSettings()
+    behaviour: BehaviourSettings = BehaviourSettings()
     gates: Gates = Gates()
     lines: dict[str, str] = {}
     widget: WidgetSettings = WidgetSettings()
