@@ -26,6 +26,7 @@ from handrail_orders import unshipped
 ADDRESS = Slot(
     "address",
     "new address",
+    remember=True,
     form=[
         Field("name", "Name", autocomplete="name"),
         Field("line1", "Street address", autocomplete="address-line1"),

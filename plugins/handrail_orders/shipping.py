@@ -41,6 +41,7 @@ def speed_slot(examples: Mapping[str, Sequence[str]]) -> Slot:
         role="the speed that the customer wants, not the one they have",
         options=[Option(speed, speed.capitalize(), examples[speed]) for speed in SPEEDS],
         silent=examples["no-speed"],
+        remember=True,
         hint="can be standard, express or overnight",
         why="I need to know which speed to switch your order to.",
     )

@@ -19,6 +19,7 @@ PHONE = Slot(
     hint="needs its area code",
     why="The kitchen calls you if there's a question about your order.",
     keep=True,
+    remember=True,
 )
 
 

@@ -51,6 +51,8 @@ class Slot:
     """The answer to "why do you need that?"."""
     keep: bool = False
     """Whether it says who the customer is, and so outlives the request."""
+    remember: bool = False
+    """Whether a verified customer may be offered it again in a later chat."""
     always_ask: bool = False
     """Whether it is a choice to put to the customer, whatever they have said before."""
     listed_by: str | None = None
