@@ -21,6 +21,7 @@ from handrail.desk.config.hours import HoursSettings
 from handrail.desk.config.identity import IdentitySettings
 from handrail.desk.config.inbox import InboxSettings
 from handrail.desk.config.intents import AsideSettings, IntentSettings
+from handrail.desk.config.knowledge import KnowledgeSettings
 from handrail.desk.config.memory import MemorySettings
 from handrail.desk.config.persona import PersonaSettings
 from handrail.desk.config.privacy import PrivacySettings
@@ -90,6 +91,7 @@ class StoreSettings(BaseModel):
     inbox: InboxSettings = InboxSettings()
     staff: StaffSettings = StaffSettings()
     copilot: CopilotSettings = CopilotSettings()
+    knowledge: KnowledgeSettings = KnowledgeSettings()
     api: ApiSettings = ApiSettings()
     memory: MemorySettings = MemorySettings()
     privacy: PrivacySettings = PrivacySettings()
