@@ -21,6 +21,7 @@ from handrail.desk.presence import Presence
 from handrail.desk.privacy import Privacy
 from handrail.desk.refusals import Refused
 from handrail.desk.research import Research
+from handrail.desk.review.doubts import Doubts
 from handrail.desk.search import Search
 from handrail.desk.staff_calls import StaffCalls
 from handrail.desk.stores import Store
@@ -61,6 +62,7 @@ class Desk:
         self.presence = Presence(core)
         self.triage = Triage(core, self.presence)
         self.search = Search(core)
+        self.doubts = Doubts(core)
         self.staff_calls = StaffCalls(core, workers)
         self.research = Research(core, self.staff_calls)
         self.copilot = Copilot(core, self.research)

@@ -3,11 +3,12 @@
 from starlette.responses import RedirectResponse
 from starlette.routing import BaseRoute, Route
 
-from handrail.http.admin import audit, deliveries, notice, privacy, staff
+from handrail.http.admin import audit, deliveries, notice, privacy, review, staff
 
 routes: list[BaseRoute] = [
     Route("/admin", lambda request: RedirectResponse("/admin/staff", 303)),
     *staff.routes,
+    *review.routes,
     *audit.routes,
     *privacy.routes,
     *deliveries.routes,

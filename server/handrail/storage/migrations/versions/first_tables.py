@@ -112,6 +112,20 @@ def upgrade() -> None:
         "ix_deliveries_status_created", "deliveries", ["status", "created"], unique=False
     )
     op.create_table(
+        "doubts",
+        sa.Column("conversation", sa.String(), nullable=False),
+        sa.Column("seq", sa.BigInteger(), nullable=False),
+        sa.Column("store", sa.String(), nullable=False),
+        sa.Column("agent", sa.String(), nullable=False),
+        sa.Column("at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("reason", sa.String(), nullable=True),
+        sa.Column("question", sa.BigInteger(), nullable=True),
+        sa.Column("picked", sa.String(), nullable=True),
+        sa.PrimaryKeyConstraint("conversation", "seq", name=op.f("pk_doubts")),
+    )
+    op.create_index("ix_doubts_store_agent_at", "doubts", ["store", "agent", "at"], unique=False)
+    op.create_table(
         "erasures",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("conversation", sa.String(), nullable=False),
@@ -231,6 +245,12 @@ def upgrade() -> None:
     )
     op.create_index(
         op.f("ix_return_links_conversation"), "return_links", ["conversation"], unique=False
+    )
+    op.create_table(
+        "reviewed",
+        sa.Column("conversation", sa.String(), nullable=False),
+        sa.Column("seq", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("conversation", "seq", name=op.f("pk_reviewed")),
     )
     op.create_table(
         "saved_replies",

@@ -1,0 +1,1 @@
+"""The review queue: what the agent did not understand, and teaching it."""
