@@ -13,7 +13,16 @@ from starlette.routing import Mount, Route
 
 from handrail.desk.desk import open_desk
 from handrail.desk.stores import Store
-from handrail.http import admin, inbox, photos, staff_tools, storefront, widget, workflow_api
+from handrail.http import (
+    admin,
+    builder,
+    inbox,
+    photos,
+    staff_tools,
+    storefront,
+    widget,
+    workflow_api,
+)
 from handrail.http.access import account, joining, sign_in
 from handrail.http.templates import STATIC_FOLDER, VersionedFiles, page
 
@@ -40,6 +49,7 @@ def create_app(data: Path, stores: Sequence[Store], *, demo: bool = False) -> St
             *inbox.routes,
             *staff_tools.routes,
             *admin.routes,
+            *builder.routes,
             *workflow_api.routes(),
             *(storefront.routes if demo else ()),
             Mount("/static", VersionedFiles(directory=STATIC_FOLDER)),

@@ -103,6 +103,9 @@
     }
     if (kept.who !== who) isOpen = false;
     else if (!frame && kept.token && (isOpen || kept.live)) load();
+    {% if store.archived %}
+    launcher.style.display = kept.live || isOpen ? "" : "none";
+    {% endif %}
     launcher.className = ready ? "ready" : "";
     launcher.setAttribute("aria-expanded", !!isOpen);
     badge.hidden = isOpen || !unread;

@@ -1,0 +1,7 @@
+"""The builder: where admins edit, publish and roll back a store's agents."""
+
+from starlette.routing import BaseRoute
+
+from handrail.http.builder import agent_list, editor, releases
+
+routes: list[BaseRoute] = [*agent_list.routes, *editor.routes, *releases.routes]
