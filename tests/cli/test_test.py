@@ -7,7 +7,7 @@ from click.testing import CliRunner
 
 from handrail.cli import main
 from handrail.desk.stores import example_stores
-from handrail.measuring.expectations import KEYWORDS
+from handrail.desk.scripts.expectations import KEYWORDS
 
 GUIDE = (Path(__file__).parents[2] / "docs" / "testing.md").read_text("utf-8")
 TO_READ_BACK = """chat: Boots

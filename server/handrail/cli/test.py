@@ -7,7 +7,7 @@ import click
 from handrail.desk.rehearsal import rehearse
 from handrail.desk.stores import load_store
 from handrail.measuring.playing import play
-from handrail.measuring.scripts import read_scripts
+from handrail.desk.scripts.reading import read_scripts
 
 
 @click.command("test")

@@ -28,6 +28,8 @@ from handrail.desk.stores import Store
 from handrail.desk.sweeper import Sweeper
 from handrail.desk.triage import Triage
 from handrail.desk.versions.hosting import Versions
+from handrail.desk.versions.preview import Previews
+from handrail.desk.versions.replay_jobs import Replays
 from handrail.desk.visitors import Visitors
 from handrail.desk.waiting import Waiting
 from handrail.desk.workers import Workers
@@ -70,6 +72,8 @@ class Desk:
         self.photos = Photos(core)
         self.waiting = Waiting(core, self.presence)
         self.outbox = Outbox(core)
+        self.previews = Previews(core.db, core.versions)
+        self.replays = Replays(core, self.previews)
         self.audit = Audit(core)
         self.privacy = Privacy(core, self.parts)
         self.journal.followers += [part.follow for part in self.parts]

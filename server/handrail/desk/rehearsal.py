@@ -132,7 +132,7 @@ class Rehearsal:
             values={base_name(slot): doubts[slot].value for slot in slots if slot in doubts},
             changes=[_as_call(change) for change in asked.changes] if asked else [],
             choices=[choice.model_dump() for choice in asked.choices] if asked else [],
-            messages=_messages(self.log[self._since :]),
+            messages=messages_of(self.log[self._since :]),
             calls=[
                 _as_call(call) | {"ok": call.key in ok, "changes": call.changes}
                 for call in self._recent(e.CallStarted)
@@ -167,7 +167,7 @@ def _as_call(change: e.Change) -> dict[str, Any]:
     return {"tool": change.tool, "values": change.values}
 
 
-def _messages(events: Sequence[e.Event]) -> list[str]:
+def messages_of(events: Sequence[e.Event]) -> list[str]:
     messages: list[str] = []
     for event in events:
         if isinstance(event, e.AgentSaid):

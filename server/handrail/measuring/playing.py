@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from handrail.desk.rehearsal import Exchange, Rehearsal
-from handrail.measuring.scripts import Move, Script
+from handrail.desk.scripts.reading import Move, Script
 
 
 @dataclass(frozen=True)

@@ -6,12 +6,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from handrail.desk.conversations import MESSAGE_LIMIT
-from handrail.measuring.expectations import KEYWORDS, Expectation, mistakes_in
-from handrail.measuring.rows import read_text
+from handrail.desk.scripts.expectations import KEYWORDS, Expectation, mistakes_in
+from handrail.sheets import read_lines
 from handrail.service.problems import DefinitionError, Problem, unknown
 from handrail.service.services import CheckedService
 
 FOLDER, SUFFIX = "tests", ".txt"
+MOST_BYTES = 50_000_000
 _QUOTES = str.maketrans("\u201c\u201d", '""')
 
 
@@ -31,8 +32,11 @@ class Script:
     moves: list[Move] = field(default_factory=list)
 
 
-def read_scripts(store_folder: Path, service: CheckedService) -> list[Script]:
-    """Raises `DefinitionError` with every problem, or if there is no script."""
+def read_scripts(store_folder: Path, service: CheckedService | None) -> list[Script]:
+    """Raises `DefinitionError` with every problem, or if there is no script.
+
+    Without a service, the names that they expect go unchecked.
+    """
     folder = store_folder / FOLDER
     problems: list[Problem] = []
     files = sorted(f for f in folder.rglob("*") if f.suffix.lower() == SUFFIX and f.is_file())
@@ -45,10 +49,11 @@ def read_scripts(store_folder: Path, service: CheckedService) -> list[Script]:
     return scripts
 
 
-def _read_file(file: Path, service: CheckedService, problems: list[Problem]) -> list[Script]:
+def _read_file(file: Path, service: CheckedService | None, problems: list[Problem]) -> list[Script]:
     scripts: list[Script] = []
     found: list[Problem] = []
-    for number, line in enumerate(map(str.strip, read_text(file).split("\n")), 1):
+    text = "".join(read_lines(file, MOST_BYTES))
+    for number, line in enumerate(map(str.strip, text.split("\n")), 1):
         if line and not line.startswith("#"):
             found += _take_line(scripts, f"{file}, line {number}", line, service)
     # A line at fault may be the very one that would have made a script whole.
@@ -57,7 +62,7 @@ def _read_file(file: Path, service: CheckedService, problems: list[Problem]) -> 
 
 
 def _take_line(
-    scripts: list[Script], place: str, line: str, service: CheckedService
+    scripts: list[Script], place: str, line: str, service: CheckedService | None
 ) -> list[Problem]:
     keyword, colon, text = line.partition(":")
     keyword, text = " ".join(keyword.casefold().split()), text.strip()
@@ -85,7 +90,7 @@ def _take_line(
         fix = 'Write values as name=value, with quotes around one that has spaces: item="a b".'
         return [Problem(place, f"cannot read {text!r}", fix)]
     scripts[-1].moves[-1].expectations.append(expectation)
-    return list(mistakes_in(expectation, service))
+    return list(mistakes_in(expectation, service)) if service else []
 
 
 def _expectation(place: str, keyword: str, text: str, kind: str | None) -> Expectation:

@@ -1,0 +1,1 @@
+"""A store's scripted conversations, and what they expect."""
