@@ -112,7 +112,7 @@ async def test_new_wording_is_no_change_of_course_even_on_a_button(desk):
     ana = Chat(desk)
     await ana.agree_to_refund()
     await ana.settled()
-    found = await replay(desk, lambda text: text + '[lines]\nconfirm = "Go on?"\n"button.yes" = "Do it"')
+    found = await replay(desk, lambda text: text + '[lines]\nconfirm = "Go on?"\n"button.go-ahead" = "Do it"')
     assert found.turned == []
     assert found.rewordings == [(("Shall I go ahead?", "Go on?"), 2), (("[Yes, go ahead]", "[Do it]"), 2)]
 

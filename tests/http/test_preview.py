@@ -54,7 +54,7 @@ def test_a_changed_draft_starts_again_and_a_broken_one_says_why(admin, draft):
     draft("[gates]\nintent = 7")
     assert move(admin)["faults"][0].startswith("gates.intent")
     page = admin.get(f"{AGENT}/replay").text
-    while "data-waiting" in page:
+    while "aria-busy" in page:
         page = admin.get(f"{AGENT}/replay?waiting").text
     assert "gates.intent" in page
 
