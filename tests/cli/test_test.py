@@ -6,8 +6,8 @@ import pytest
 from click.testing import CliRunner
 
 from handrail.cli import main
-from handrail.desk.stores import example_stores
 from handrail.desk.scripts.expectations import KEYWORDS
+from handrail.desk.stores import example_stores
 
 GUIDE = (Path(__file__).parents[2] / "docs" / "testing.md").read_text("utf-8")
 TO_READ_BACK = """chat: Boots

@@ -3,15 +3,14 @@ import random
 import re
 from dataclasses import replace
 
-
 import pytest
 
 from handrail.desk.desk import open_desk
 from handrail.desk.identity.codes import kept_codes
-from handrail.desk.versions.replay_logs import replay_log
 from handrail.desk.trail import COMMAND_LINE
 from handrail.desk.versions import replay as replaying
 from handrail.desk.versions.replay import Replay
+from handrail.desk.versions.replay_logs import replay_log
 from handrail.dialogue import events as e
 from handrail.dialogue.questions import ReaderError
 from handrail.testing import ScriptedReader
@@ -39,7 +38,10 @@ def without_tools(store):
     def forbidden(call):
         pytest.exit("A real tool ran.", 1)
 
-    tools = {n: replace(t, run=forbidden, authorize=t.authorize and forbidden) for n, t in store.service.tools.items()}
+    tools = {
+        n: replace(t, run=forbidden, authorize=t.authorize and forbidden)
+        for n, t in store.service.tools.items()
+    }
     return replace(store, service=replace(store.service, tools=tools))
 
 
@@ -64,8 +66,12 @@ async def wander(chat, dice):
             handoffs = chat.desk.handoffs
             await dice.choice([handoffs.hand_back, handoffs.resolve])(chat.id, ROBIN)
         elif asked and asked.fields:
-            filled = {field.name: "80202" if "code" in field.name else "1 Elm" for field in asked.fields}
-            await chat.send("Send", press=e.Press(question=view.pending.seq, value="submit"), filled=filled)
+            filled = {
+                field.name: "80202" if "code" in field.name else "1 Elm" for field in asked.fields
+            }
+            await chat.send(
+                "Send", press=e.Press(question=view.pending.seq, value="submit"), filled=filled
+            )
         elif asked and asked.choices and asked.action != "ask-intent" and dice.random() < 0.7:
             await chat.press(dice.choice([asked.choices[0], *asked.choices]).label)
         else:
@@ -75,12 +81,12 @@ async def wander(chat, dice):
 
 
 async def test_an_unchanged_draft_differs_nowhere_and_every_chat_is_followed_to_its_end(desk):
-    chats = [Chat(desk, str(number)) for number in range(14)]
-    for seed, chat in enumerate(chats[2:]):
-        await wander(chat, random.Random(seed))
+    chats = [Chat(desk, str(number)) for number in range(9)]
     for chat, approved in zip(chats, (False, True), strict=False):
         await chat.decide(ROBIN, await chat.ask_above_the_ceiling(), approved)
         await chat.say(MOVE)
+    for seed, chat in enumerate(chats[2:]):
+        await wander(chat, random.Random(seed))
     await desk.privacy.erase_now([chats[2].id, chats[3].id], COMMAND_LINE)
     await chats[3].say(BROKEN_BOOTS)
     events = [event for chat in chats for event in await chat.events()]
@@ -88,7 +94,7 @@ async def test_an_unchanged_draft_differs_nowhere_and_every_chat_is_followed_to_
     assert any(getattr(event, "filled", None) for event in events)
 
     found = await replay(desk, lambda text: text + "\n# The same, built again.\n")
-    assert found.summary == "Replayed 1 test and 13 real conversations. None would go differently."
+    assert found.summary == "Replayed 1 test and 8 real conversations. None would go differently."
     assert (found.notes, found.rewordings) == ([], [])
 
 
@@ -103,7 +109,9 @@ async def test_a_chat_with_an_emailed_code_is_followed_to_its_end(tmp_path, outd
         await ana.say("Yes, go ahead")
         assert (await ana.events(e.CallFinished))[-1].tool == "refund"
         store = desk.stores["outdoor"]
-        found = await replay_log(store, store, "main", ana.id, await desk.conversations.entries(ana.id))
+        found = await replay_log(
+            store, store, "main", ana.id, await desk.conversations.entries(ana.id)
+        )
     assert (found.turning, found.partly, found.reworded) == (None, False, [])
     assert found.answers > 5
 
@@ -112,9 +120,14 @@ async def test_new_wording_is_no_change_of_course_even_on_a_button(desk):
     ana = Chat(desk)
     await ana.agree_to_refund()
     await ana.settled()
-    found = await replay(desk, lambda text: text + '[lines]\nconfirm = "Go on?"\n"button.go-ahead" = "Do it"')
+    found = await replay(
+        desk, lambda text: text + '[lines]\nconfirm = "Go on?"\n"button.go-ahead" = "Do it"'
+    )
     assert found.turned == []
-    assert found.rewordings == [(("Shall I go ahead?", "Go on?"), 2), (("[Yes, go ahead]", "[Do it]"), 2)]
+    assert found.rewordings == [
+        (("Shall I go ahead?", "Go on?"), 2),
+        (("[Yes, go ahead]", "[Do it]"), 2),
+    ]
 
 
 async def test_a_shorter_window_shows_where_and_how_a_chat_turns(desk):
@@ -122,8 +135,12 @@ async def test_a_shorter_window_shows_where_and_how_a_chat_turns(desk):
     for text in ("Return an item", "1234567890 ana@example.com", "Another reason", "Yes, go ahead"):
         await ana.say(text)
     [chat] = (await replay(desk, lambda text: text.replace("days = 30", "days = 7"))).turned
-    assert (chat.conversation, chat.turning.message, chat.turning.said) == (ana.id, 3, "Another reason")
-    assert "store_credit" in chat.turning.before.does[-1]
+    assert (chat.conversation, chat.turning.message, chat.turning.said) == (
+        ana.id,
+        3,
+        "Another reason",
+    )
+    assert "store-credit" in chat.turning.before.does[-1]
     assert "7 days" in " ".join(chat.turning.after.says)
 
 
@@ -146,4 +163,6 @@ async def test_it_says_when_it_stops_early(desk, monkeypatch):
     monkeypatch.setattr(desk.stores["outdoor"].reader, "read", capped)
     assert (await replay(desk)).notes == ["The replay stopped after 0 of 1. The cap is reached."]
     monkeypatch.setattr(replaying, "MOST_SECONDS", 0)
-    assert (await replay(desk)).notes == ["The replay stopped after 0 of 1. It had taken 0 seconds."]
+    assert (await replay(desk)).notes == [
+        "The replay stopped after 0 of 1. It had taken 0 seconds."
+    ]

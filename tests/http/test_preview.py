@@ -15,7 +15,9 @@ server, admin = module_server, module_client
 
 
 def move(client, **fields):
-    return client.post(f"{AGENT}/preview", data={"csrf": client.csrf, "move": json.dumps(fields)}).json()
+    return client.post(
+        f"{AGENT}/preview", data={"csrf": client.csrf, "move": json.dumps(fields)}
+    ).json()
 
 
 @pytest.fixture
@@ -30,7 +32,9 @@ def draft(server):
 def test_only_admins_get_in(server, admin):
     with StaffClient(server) as sam:
         sam.sign_in(SAM)
-        assert [sam.get(f"{AGENT}/{part}").status_code for part in ("preview", "replay")] == [403] * 2
+        assert [sam.get(f"{AGENT}/{part}").status_code for part in ("preview", "replay")] == [
+            403
+        ] * 2
         assert sam.post(f"{AGENT}/preview", data={"csrf": sam.csrf}).status_code == 403
     assert admin.get("/admin/agents/outdoor/nobody/preview").status_code == 404
     assert 'aria-label="Preview"' in admin.get(f"{AGENT}/preview").text
@@ -74,7 +78,9 @@ async def test_a_real_shop_gives_way_to_samples_that_fit(outdoor_copy, monkeypat
         monkeypatch.setenv(name, "unused")
     (outdoor_copy / "sandbox.toml").unlink()
     file = outdoor_copy / "store.toml"
-    text = file.read_text().replace("[plugins.sandbox]", '[plugins.woocommerce]\nurl = "https://shop.example"')
+    text = file.read_text().replace(
+        "[plugins.sandbox]", '[plugins.woocommerce]\nurl = "https://shop.example"'
+    )
     orders = f"[plugins.orders]\norder_pattern = '{pattern}'\norder_hint = 'is in your email'"
     file.write_text(text.replace("[plugins.orders]", orders))
     [shop] = on_sandbox(load_store(outdoor_copy, None, ScriptedReader())).back_ends

@@ -19,7 +19,9 @@ from handrail.dialogue.desk_events.versions import Environment
 @environment_option
 @agent_option
 @data_option
-def command(store: str, note: str, no_replay: bool, environment: Environment, agent: str, data: Path) -> None:
+def command(
+    store: str, note: str, no_replay: bool, environment: Environment, agent: str, data: Path
+) -> None:
     """Publish STORE's store.toml as a new version. A running server takes it up by itself."""
     loaded = load_store(store, None)
     if not no_replay:

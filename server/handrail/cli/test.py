@@ -5,9 +5,9 @@ import asyncio
 import click
 
 from handrail.desk.rehearsal import rehearse
+from handrail.desk.scripts.reading import read_scripts
 from handrail.desk.stores import load_store
 from handrail.measuring.playing import play
-from handrail.desk.scripts.reading import read_scripts
 
 
 @click.command("test")

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from handrail.desk.conversations import MESSAGE_LIMIT
 from handrail.desk.scripts.expectations import KEYWORDS, Expectation, mistakes_in
-from handrail.sheets import read_lines
 from handrail.service.problems import DefinitionError, Problem, unknown
 from handrail.service.services import CheckedService
+from handrail.sheets import read_lines
 
 FOLDER, SUFFIX = "tests", ".txt"
 MOST_BYTES = 50_000_000

@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import tomlkit
-from rstr import Rstr
+from rstr.xeger import Xeger
 
 from handrail.desk.destinations import is_made_up
 from handrail.desk.plugins import load_plugin
@@ -17,7 +17,7 @@ from handrail.service.agents.models import Model
 from handrail.service.problems import DefinitionError, Problem
 
 SAMPLE_FILE = "sandbox.toml"
-NUMBERS_TRIED = 300
+NUMBERS_TRIED = 50
 SHORTEST_NUMBER = 4
 _ORDERS: list[tuple[str, str, str, dict[str, int]]] = [
     ("ana@example.com", "boots", "120", {"delivered_days_ago": 4}),
@@ -60,7 +60,8 @@ def _sample(store: Store) -> dict[str, Any]:
 def _numbers(store: Store) -> list[str]:
     """Order numbers that the agent would find in a message: the same ones every time."""
     slot = store.service.slots.get("order_id")
-    pattern, maker = (slot and slot.pattern) or r"\d{10}", Rstr(Random(0))  # noqa: S311
+    pattern = (slot and slot.pattern) or r"\d{10}"
+    maker = Xeger(Random(0), star_plus_limit=8)  # noqa: S311
     made = {(number := maker.xeger(pattern)).upper(): number for _ in range(NUMBERS_TRIED)}
     found = [
         number

@@ -122,7 +122,9 @@ def _recent(session: Session, store: str) -> list[str]:
     return list(session.exec(query.order_by(col(Conversation.updated).desc()).limit(MOST_CHATS)))
 
 
-async def _replay_chat(db: Database, live: Store, draft: Store, agent: str, chat: str) -> Comparison:
+async def _replay_chat(
+    db: Database, live: Store, draft: Store, agent: str, chat: str
+) -> Comparison:
     entries = (await db.read(lambda session: log.read(session, chat))).entries
     if not entries or not all(entry.readable for entry in entries):
         return Comparison("")

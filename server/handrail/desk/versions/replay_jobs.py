@@ -16,7 +16,7 @@ class Job:
     draft: str
     replay: Replay
     task: asyncio.Task[None]
-    """It raises `DefinitionError` or `ReaderError` for the draft, and `Unbuildable` for the rest."""
+    """It raises `DefinitionError`, `ReaderError` or `Unbuildable`."""
 
 
 class Replays(Part):
