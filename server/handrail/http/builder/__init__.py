@@ -2,6 +2,12 @@
 
 from starlette.routing import BaseRoute
 
-from handrail.http.builder import agent_list, editor, releases
+from handrail.http.builder import agent_list, editor, preview, releases, replay
 
-routes: list[BaseRoute] = [*agent_list.routes, *editor.routes, *releases.routes]
+routes: list[BaseRoute] = [
+    *agent_list.routes,
+    *editor.routes,
+    *releases.routes,
+    *preview.routes,
+    *replay.routes,
+]
