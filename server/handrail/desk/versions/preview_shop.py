@@ -61,7 +61,7 @@ def _numbers(store: Store) -> list[str]:
     """Order numbers that the agent would find in a message: the same ones every time."""
     slot = store.service.slots.get("order_id")
     pattern = (slot and slot.pattern) or r"\d{10}"
-    maker = Xeger(Random(0), star_plus_limit=8)  # noqa: S311
+    maker = Xeger(Random(0), star_plus_limit=8)
     made = {(number := maker.xeger(pattern)).upper(): number for _ in range(NUMBERS_TRIED)}
     found = [
         number
