@@ -14,6 +14,7 @@ from handrail.desk.copilot import Copilot
 from handrail.desk.handoffs import Handoffs
 from handrail.desk.identity.identities import Identities
 from handrail.desk.journal import Journal
+from handrail.desk.memory.memories import Memories
 from handrail.desk.outbox import Outbox
 from handrail.desk.parts import Core, Part
 from handrail.desk.photos import Photos
@@ -61,6 +62,7 @@ class Desk:
         self.conversations, self.workers, self.sweeper = core.conversations, workers, sweeper
         self.identities, self.versions = identities, core.versions
         self.handoffs = Handoffs(core.db, core.journal, core.stores)
+        self.memories = workers.memories
         self.presence = Presence(core)
         self.triage = Triage(core, self.presence)
         self.search = Search(core)
@@ -96,7 +98,8 @@ async def open_desk(
         conversations = Conversations(db, journal, hosted, versions)
         core = Core(data, hosted, db, journal, conversations, versions)
         identities = Identities(core)
-        workers = Workers(journal, Calls(db, journal, identities, timing.claim_wait), versions)
+        calls = Calls(db, journal, identities, timing.claim_wait)
+        workers = Workers(journal, calls, versions, Memories(core))
         journal.on_work_owed = workers.wake
         sweeper = Sweeper(db, workers, holder, hosted)
         desk = Desk(core, identities, workers, sweeper)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from io import BytesIO
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from sqlmodel import Session
+from sqlmodel import Session, select
 
 from handrail.desk.customer_view import shown, transcript_text
 from handrail.desk.holdings import Holding
@@ -12,6 +12,7 @@ from handrail.desk.order_copies import Copies
 from handrail.desk.stores import Store
 from handrail.dialogue.desk_events.visitors import ContextSet, Rated
 from handrail.dialogue.desk_events.waiting import EmailLeft
+from handrail.storage.memory import KeptDetail
 from handrail.storage.visits import Photo
 
 ABOUT = """\
@@ -19,9 +20,10 @@ Your support chats
 
 There is a folder for each chat, named for the day that it began.
 
-  chat.txt     the chat as you saw it
-  details.txt  anything else that you, or the shop's pages, told us in that chat
-  photo-N.jpg  its photos, in order
+  chat.txt        the chat as you saw it
+  details.txt     anything else that you, or the shop's pages, told us in that chat
+  remembered.txt  what we keep from it, so that you need not repeat it
+  photo-N.jpg     its photos, in order
 
 A file named orders-SHOP.txt has the copies of your orders that the support desk holds.
 """
@@ -51,6 +53,8 @@ def _files(session: Session, holding: Holding, store: Store) -> Iterator[tuple[s
     yield "chat.txt", f"Your chat with {store.settings.name}\n\n{transcript_text(entries, store)}"
     if details := "".join(f"{line}\n" for line in _details(holding)):
         yield "details.txt", details
+    if kept := session.exec(select(KeptDetail).filter_by(conversation=holding.row.id)).all():
+        yield "remembered.txt", "".join(f"{each.slot}: {each.label}\n" for each in kept)
     photos = [part.photo for part in shown((x.seq, x.event) for x in entries) if part.photo]
     for number, photo in enumerate(photos, 1):
         if stored := session.get(Photo, photo.id):

@@ -1,6 +1,6 @@
 """A conversation held in memory, on a fresh copy of the sandbox. Nothing is stored or sent."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import partial
@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from handrail.desk.identity.code_calls import RehearsedCodes, with_code_tools
+from handrail.desk.memory.rehearsed import RehearsedMemory
 from handrail.desk.stores import Store, load_store
 from handrail.desk.visitors import context_news
 from handrail.dialogue import events as e
@@ -61,6 +62,7 @@ class Rehearsal:
         self.view = View()
         self.observers: list[Observer] = []
         self._since = 0
+        self.memory = RehearsedMemory(store)
         self._page, self._codes = Page(), RehearsedCodes(store)
         self._append(opening(store.service, "rehearsal"))
 
@@ -68,6 +70,14 @@ class Rehearsal:
         """Go on as a customer whom the shop has vouched for."""
         self._page = replace(self._page, token=token)
         self._append([Verified(email=email.lower(), how="token", until=FOR_EVER)])
+
+    def remember(self, email: str, /, **values: str | Mapping[str, str]) -> None:
+        """As if that customer had given these in an earlier chat. Raises `ValueError`."""
+        self.memory.give_details(email.lower(), values)
+
+    def remember_chat(self, earlier: "Rehearsal", days_ago: int = 1) -> None:
+        """Make another rehearsal a past chat of whoever was verified in it."""
+        self.memory.give_chat(earlier.log, days_ago)
 
     def set_context(self, **values: str) -> None:
         """As the shop's page would."""
@@ -90,7 +100,8 @@ class Rehearsal:
             said = isinstance(event, e.CustomerSaid) and fit_for_the_log(store.service, view, event)
             self._append([said or event])
         while view.needs_turn:
-            self._append(await take_turn(store.service, store.reader, view, store.today()))
+            memory = self.memory.for_turn(view)
+            self._append(await take_turn(store.service, store.reader, view, store.today(), memory))
             if call := view.open_call:
                 service = store.service
                 if call.started.step == verifying.STEP:
@@ -144,10 +155,11 @@ class Rehearsal:
     def _recent(self, kind: type[Kind]) -> list[Kind]:
         return [event for event in self.log[self._since :] if isinstance(event, kind)]
 
-    def _append(self, events: Iterable[e.Event]) -> None:
+    def _append(self, events: Sequence[e.Event]) -> None:
         for event in events:
             self.log.append(event)
             apply(self.view, event)
+        self.memory.follow(self.view, events)
 
 
 def rehearse(

@@ -13,6 +13,7 @@ from handrail.desk.config.alerts import DestinationSettings, EmailAlertSettings
 from handrail.desk.destinations import Destination, build_mail_server, is_made_up
 from handrail.desk.identity.levels import page_facts, raised
 from handrail.desk.identity.tokens import SHORTEST_SECRET
+from handrail.desk.memory import rules as memory_rules
 from handrail.desk.plugins import Plugin, load_plugin
 from handrail.desk.settings import parse_table, read_settings
 from handrail.dialogue.questions import Reader, ReaderError
@@ -65,6 +66,8 @@ class StoreBuilder:
                     overrides=self.settings.lines,
                     overrides_place=self._place("lines"),
                 )
+                place = self._place("memory.slots")
+                self.problems += memory_rules.problems_in(self.settings.memory, service, place)
                 return raised(service, identity, self._place("identity.levels"), self.problems)
         return None
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from handrail.desk.calls import Calls, give_up_on
 from handrail.desk.journal import Decision, Journal
+from handrail.desk.memory.memories import Memories
 from handrail.desk.refusals import NotSaved
 from handrail.desk.state import State
 from handrail.desk.stores import Store
@@ -35,7 +36,10 @@ class _Job:
 
 
 class Workers:
-    def __init__(self, journal: Journal, calls: Calls, versions: Versions) -> None:
+    def __init__(
+        self, journal: Journal, calls: Calls, versions: Versions, memories: Memories
+    ) -> None:
+        self.memories = memories
         self._journal, self._calls, self._versions = journal, calls, versions
         self._jobs: dict[str, _Job] = {}
         self._tasks: set[asyncio.Task[None]] = set()
@@ -121,7 +125,8 @@ class Workers:
             await self._take_turn(job, store, state.view)
 
     async def _take_turn(self, job: _Job, store: Store, base: View) -> None:
-        events = await take_turn(store.service, store.reader, base, store.today())
+        memory = await self.memories.for_turn(store.id, base)
+        events = await take_turn(store.service, store.reader, base, store.today(), memory)
         if not events:
             raise RuntimeError("The turn came to nothing")
         # If anything was added meanwhile, this answers a conversation that has moved on.

@@ -7,6 +7,7 @@ from babel.lists import format_list
 from handrail.dialogue import events as e
 from handrail.dialogue import picking, several, values
 from handrail.dialogue.forms import ask_form
+from handrail.dialogue.memory import details
 from handrail.dialogue.turn import Reads, Turn
 from handrail.service.slots import Slot
 from handrail.service.tools import Need, slots_in
@@ -44,6 +45,7 @@ def gather(turn: Turn, needs: Sequence[Need]) -> Reads[None]:
             values.set_value(turn, name, given, "typed")
     picking.fill_email(turn, slots_in(needs))
     yield from values.read_slots(turn, slots_in(needs))
+    details.forget_refused(turn)
     for need in needs:
         for name in slots_in([need]):
             if not first_filled(turn, need) and name not in turn.request.doubts:
@@ -70,6 +72,8 @@ def _fill_from_before(turn: Turn, slot: Slot) -> None:
         if len(records) == 1:
             values.set_value(turn, slot.name, records[0].name, "tool")
         return
+    if details.offer(turn, slot):
+        return
     if turn.view.verified and slot.listed_by:
         picking.pick_the_obvious(turn, slot)
         return
@@ -86,7 +90,7 @@ def check_doubts(turn: Turn) -> bool:
     doubted = next(iter(turn.request.doubts.values()), None)
     if doubted:
         wanted = turn.service.slots[doubted.slot].label
-        text = turn.line("check-value", wanted=wanted, value=doubted.label)
+        text = turn.line(details.check_line(turn, doubted), wanted=wanted, value=doubted.label)
         choices = turn.buttons(yes="yes", no="no")
         turn.emit(e.Asked(action="check-value", text=text, choices=choices, slots=(doubted.slot,)))
     return doubted is not None
@@ -131,7 +135,7 @@ def answer_check(turn: Turn, name: str, answer: str | None) -> None:
     if doubted is None:
         return  # The reply gave the value itself.
     if answer == "yes":
-        values.set_value(turn, name, str(doubted.value), "checked")
+        values.put(turn, name, e.Value(value=doubted.value, label=doubted.label), "checked")
     elif answer == "no":
         turn.emit(e.ValueCleared(slot=name, rejected=True))
     elif turn.miss(f"check:{name}") >= MOST_MISSES:

@@ -10,10 +10,12 @@ from handrail.dialogue.desk_events.approvals import Confirmed, Decided, Proposed
 from handrail.dialogue.desk_events.copilot import CopilotAnswered, CopilotAsked
 from handrail.dialogue.desk_events.erasure import Erased
 from handrail.dialogue.desk_events.identity import Lapsed, Verified
+from handrail.dialogue.desk_events.memory import ChatRecalled, DetailForgotten, DetailOffered
 from handrail.dialogue.desk_events.runs import RunCancelled
 from handrail.dialogue.desk_events.triage import ClosedIdle, Released
 from handrail.dialogue.desk_events.versions import Pinned
 from handrail.dialogue.desk_events.visitors import ContextSet
+from handrail.dialogue.memory import held
 from handrail.dialogue.questions import Utterance
 from handrail.dialogue.view import Draft, Message, Pending, Queued, Request, View
 
@@ -103,6 +105,8 @@ def apply(view: View, event: e.Event) -> None:
             _verified(view, event)
         case Lapsed():
             view.verified = None
+        case DetailOffered() | DetailForgotten() | ChatRecalled():
+            held.apply(view, event)
         case ContextSet():
             view.context = tuple(event.values.items())
         case Erased():
@@ -198,6 +202,7 @@ def _forget_request(view: View) -> None:
     )
     view.values = {slot: value for slot, value in view.values.items() if value.keep}
     view.request = view.aside = None
+    view.recalled_order = ""
 
 
 def _value_moved(

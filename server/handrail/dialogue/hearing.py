@@ -11,6 +11,7 @@ from handrail.dialogue.calling import start_consented
 from handrail.dialogue.candidates import extract, is_bare
 from handrail.dialogue.during import hear_during_request
 from handrail.dialogue.forms import SUBMIT, take_form
+from handrail.dialogue.memory.recalling import hear_reference
 from handrail.dialogue.ordering import listening
 from handrail.dialogue.procedures import answer_fixed
 from handrail.dialogue.read_backs import answer_read_back
@@ -79,7 +80,7 @@ def _hear_words(turn: Turn, text: str) -> Reads[None]:
     move = reply.picked("move")
     if reason := reply.picked("escalation"):
         turn.hand_off(cast(HandoffReason, reason))
-    elif (yield from listening.hear_order(turn, text, reply)):
+    elif hear_reference(turn, reply) or (yield from listening.hear_order(turn, text, reply)):
         return
     elif pending and move == "repeat" and not any(r.picked for r in reply.of_slots):
         _repeat(turn, pending)

@@ -6,6 +6,7 @@ from typing import Any, TypeAlias, TypeVar
 
 from handrail.dialogue import events as e
 from handrail.dialogue.fold import apply
+from handrail.dialogue.memory.held import Memory
 from handrail.dialogue.questions import Question
 from handrail.dialogue.readings import Reading
 from handrail.dialogue.view import Request, View
@@ -23,6 +24,8 @@ class Turn:
     def __init__(self, service: CheckedService, view: View, today: date = date.min) -> None:
         self.service, self.view, self.today = service, view, today
         self.events: list[e.Event] = []
+        self.memory: Memory | None = None
+        """Brought by the caller, unless the agent has none. What is used of it is logged."""
 
     @property
     def over(self) -> bool:

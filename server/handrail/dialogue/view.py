@@ -7,6 +7,7 @@ from typing import Literal, Self
 from handrail.dialogue import events as e
 from handrail.dialogue.desk_events.approvals import Proposed
 from handrail.dialogue.desk_events.identity import Verified
+from handrail.dialogue.desk_events.memory import DetailOffered
 from handrail.dialogue.desk_events.versions import Pinned
 from handrail.dialogue.questions import Utterance
 from handrail.service.cards import Card
@@ -110,6 +111,8 @@ class Request:
     misses: dict[str, int] = field(default_factory=dict)
     given: dict[str, str] = field(default_factory=dict)
     """Values that it began with, and that no step has needed yet."""
+    offered: dict[str, DetailOffered | None] = field(default_factory=dict)
+    """What memory gave for each slot. None once that has been forgotten."""
     shape: str = ""
 
     def fork(self) -> Self:
@@ -132,6 +135,8 @@ class View:
     code: Literal["out", "used"] | None = None
     """What has become of the last emailed code."""
     context: tuple[tuple[str, str], ...] = ()
+    recalled_order: str = ""
+    """That of an earlier chat, until it has been offered or a request has ended."""
 
     unread: tuple[Message, ...] = ()
     latest: tuple[Message, ...] = ()

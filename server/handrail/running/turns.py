@@ -9,6 +9,7 @@ import anyio
 
 from handrail.dialogue.agent import fail, respond
 from handrail.dialogue.events import Event, Read
+from handrail.dialogue.memory.held import Memory
 from handrail.dialogue.questions import Question, Reader, ReaderError, Utterance, can_answer
 from handrail.dialogue.readings import Reading, judge_all, wasted
 from handrail.dialogue.turn import Turn
@@ -23,10 +24,11 @@ CANNOT_JUDGE = "This store's reader cannot judge a written procedure."
 
 
 async def take_turn(
-    service: CheckedService, reader: Reader, view: View, today: date
+    service: CheckedService, reader: Reader, view: View, today: date, memory: Memory | None = None
 ) -> list[Event]:
     """The events that follow `view.seq`. It leaves the view as it was, and never raises."""
     turn = Turn(service, view.fork(), today)
+    turn.memory = memory
     responding = respond(turn)
     deadline = anyio.current_time() + READER_TIMEOUT
     try:

@@ -43,6 +43,9 @@ def problems_in(
     for name, slot in service.slots.items():
         yield from _slot(service, slot, places["slot", name])
         yield from _named(places["slot", name], "tool", [slot.listed_by], service.tools)
+        if slot.remember and not slot.can_be_remembered:
+            fix = "Only a pattern, options, names or a form without secrets can be."
+            yield Problem(places["slot", name], "it cannot be remembered", fix)
     for name, tool in service.tools.items():
         yield from _tool(service, tool, places["tool", name])
         yield from _identity(tool, places["tool", name])

@@ -7,6 +7,7 @@ from jinja2 import StrictUndefined, Template, meta
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from handrail.service.identity import IDENTITY_LINES
+from handrail.service.memory_lines import MEMORY_LINES
 from handrail.service.waiting_lines import WAITING_LINES
 
 # Lines are plain text. Whatever shows one escapes it.
@@ -111,6 +112,7 @@ STOCK_LINES = {
     "button.done": "No, that's all",
     **WAITING_LINES,
     **IDENTITY_LINES,
+    **MEMORY_LINES,
 }
 
 

@@ -81,6 +81,12 @@ class Slot:
     def kinds(self) -> list[str]:
         return [kind for kind in KINDS if getattr(self, kind)]
 
+    @property
+    def can_be_remembered(self) -> bool:
+        """Whether its value is the customer's own, lasts, and is no secret."""
+        lasting = self.pattern or self.options or self.names or self.form
+        return bool(lasting) and not any(field.secret for field in self.form)
+
 
 def base_name(slot: str) -> str:
     """The declared name of a slot that a step gave another role."""

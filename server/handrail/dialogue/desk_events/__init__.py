@@ -6,6 +6,7 @@ from handrail.dialogue.desk_events.approvals import ApprovalEvent
 from handrail.dialogue.desk_events.copilot import CopilotAnswered, CopilotAsked
 from handrail.dialogue.desk_events.erasure import Erased
 from handrail.dialogue.desk_events.identity import IdentityEvent
+from handrail.dialogue.desk_events.memory import MemoryEvent
 from handrail.dialogue.desk_events.runs import Progressed, RunCancelled
 from handrail.dialogue.desk_events.triage import TriageEvent
 from handrail.dialogue.desk_events.versions import Pinned
@@ -18,6 +19,7 @@ DeskEvent: TypeAlias = (
     | CopilotAsked
     | Erased
     | IdentityEvent
+    | MemoryEvent
     | Pinned
     | Progressed
     | RunCancelled

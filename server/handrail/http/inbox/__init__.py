@@ -2,11 +2,12 @@
 
 from starlette.routing import BaseRoute, Route, WebSocketRoute
 
-from handrail.http.inbox import live, pages, replies
+from handrail.http.inbox import customers, live, pages, replies
 
 routes: list[BaseRoute] = [
     Route("/inbox", pages.inbox),
     Route("/inbox/conversations/{conversation}", pages.inbox),
+    *customers.routes,
     *replies.routes,
     WebSocketRoute("/inbox/socket", live.serve),
     WebSocketRoute("/inbox/conversations/{conversation}/socket", live.serve),

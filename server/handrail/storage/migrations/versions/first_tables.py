@@ -112,6 +112,20 @@ def upgrade() -> None:
         "ix_deliveries_status_created", "deliveries", ["status", "created"], unique=False
     )
     op.create_table(
+        "details",
+        sa.Column("store", sa.String(), nullable=False),
+        sa.Column("email", sa.String(), nullable=False),
+        sa.Column("slot", sa.String(), nullable=False),
+        sa.Column("value", sa.JSON(), nullable=False),
+        sa.Column("label", sa.Text(), nullable=False),
+        sa.Column("conversation", sa.String(), nullable=False),
+        sa.Column("at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("edited_by", sa.String(), nullable=False),
+        sa.PrimaryKeyConstraint("store", "email", "slot", name=op.f("pk_details")),
+    )
+    op.create_index(op.f("ix_details_at"), "details", ["at"], unique=False)
+    op.create_index(op.f("ix_details_conversation"), "details", ["conversation"], unique=False)
+    op.create_table(
         "doubts",
         sa.Column("conversation", sa.String(), nullable=False),
         sa.Column("seq", sa.BigInteger(), nullable=False),
@@ -229,6 +243,17 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_photos")),
     )
     op.create_index(op.f("ix_photos_conversation"), "photos", ["conversation"], unique=False)
+    op.create_table(
+        "proofs",
+        sa.Column("conversation", sa.String(), nullable=False),
+        sa.Column("email", sa.String(), nullable=False),
+        sa.Column("store", sa.String(), nullable=False),
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("at", sa.DateTime(timezone=True), nullable=False),
+        sa.PrimaryKeyConstraint("conversation", "email", name=op.f("pk_proofs")),
+        sa.UniqueConstraint("id", name=op.f("uq_proofs_id")),
+    )
+    op.create_index("ix_proofs_store_email", "proofs", ["store", "email"], unique=False)
     op.create_table(
         "retention",
         sa.Column("store", sa.String(), nullable=False),

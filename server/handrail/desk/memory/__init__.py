@@ -1,0 +1,1 @@
+"""What the desk keeps of verified customers from one chat to the next."""
