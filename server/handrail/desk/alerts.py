@@ -17,6 +17,7 @@ from handrail.storage.deliveries import Delivery
 
 ALERT_JSON = TypeAdapter(Alert)
 QUOTED = 500
+NOT_QUEUED = "The chat has ended and is not in the queue. No reply was promised."
 TITLES: Mapping[str, str] = {
     "conversation.handed_off": "A customer needs a person",
     "conversation.requeued": "A chat is back in the queue",
@@ -31,7 +32,7 @@ RESOLVERS = {e.Resolved: "staff", e.Ended: "agent", ClosedIdle: "idle"}
 def type_of(event: e.Event) -> AlertType | None:
     """A finished call is only a candidate: `details_of` tells whether it changed anything."""
     match event:
-        case e.HandedOff():
+        case e.HandedOff(to="inbox" | "slack"):
             return "conversation.handed_off"
         case Released():
             return "conversation.requeued"
@@ -61,6 +62,11 @@ def details_of(session: Session, conversation: str, event: e.Event) -> dict[str,
     return None
 
 
+def is_for_slack(event: e.Event) -> bool:
+    """Then Slack gets it whatever its `types`, and no other destination does."""
+    return isinstance(event, e.HandedOff) and event.to == "slack"
+
+
 def is_wanted(store: Store, type: str) -> bool:
     return any(type in destination.types for destination in store.destinations.values())
 
@@ -72,6 +78,7 @@ def post(
     type: AlertType,
     at: datetime,
     details: Mapping[str, JsonValue],
+    for_slack: bool = False,
 ) -> None:
     """Put one alert in the outbox for each destination that wants it."""
     view = state.view
@@ -84,9 +91,10 @@ def post(
         "message": said[-1][:QUOTED] if said else None,
         **details,
     }
+    text = _words(store, data) + (f"\n{NOT_QUEUED}" if for_slack else "")
     for name, destination in store.destinations.items():
-        if type in destination.types:
-            session.add(delivery_of(store, name, type, at, _words(store, data), data))
+        if destination.kind == "slack" if for_slack else type in destination.types:
+            session.add(delivery_of(store, name, type, at, text, data))
 
 
 def delivery_of(

@@ -128,7 +128,7 @@ def _allowed(seq: int, event: e.Event) -> Shown | None:
 def _milestone(event: e.Event) -> str | None:
     match event:
         case e.HandedOff():
-            return "Passed to our team"
+            return "Passed to our team" if event.to == "inbox" else "Chat ended"
         case e.Claimed():
             return f"{event.name} joined the chat"
         case Released():

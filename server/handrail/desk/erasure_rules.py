@@ -48,7 +48,10 @@ RULES: dict[str, Rule] = {
     "AgentSaid": Rule(blank="text card"),
     "Asked": Rule(keep="action slots changes step", blank="text choices cards fields submit"),
     "Change": Rule(keep="step tool used of_several", amounts="values"),
-    "Card": Rule(blank="title badge image text rows bullets steps columns cells link link_label"),
+    "Card": Rule(
+        keep="plain",
+        blank="title badge image text rows bullets steps columns cells link link_label",
+    ),
     "Consented": Rule(keep="read_back"),
     "CallStarted": Rule(
         keep="step tool used of_several key changes probe staff approval",
@@ -68,7 +71,7 @@ RULES: dict[str, Rule] = {
     "Receipt": Rule(keep="id started milliseconds status"),
     "Sum": Rule(keep="amount currency"),
     "Ended": Rule(),
-    "HandedOff": Rule(keep="reason tags", blank="note"),
+    "HandedOff": Rule(keep="reason tags to", blank="note"),
     # Staff. Their names stay, since it is the customer who is erased.
     "Claimed": Rule(keep="staff name"),
     "StaffSaid": Rule(keep="staff name client_id", blank="text"),

@@ -48,13 +48,18 @@ class Outbox(Part):
         if not (store and store.destinations):
             return None
         typed = [(entry, type) for entry in entries if (type := alerts.type_of(entry.event))]
-        wanted = [(entry, type) for entry, type in typed if alerts.is_wanted(store, type)]
+        wanted = [
+            (entry, type)
+            for entry, type in typed
+            if alerts.is_wanted(store, type) or alerts.is_for_slack(entry.event)
+        ]
 
         def write(session: Session) -> None:
             for entry, type in wanted:
                 details = alerts.details_of(session, state.conversation, entry.event)
                 if details is not None:
-                    alerts.post(session, store, state, type, entry.at, details)
+                    for_slack = alerts.is_for_slack(entry.event)
+                    alerts.post(session, store, state, type, entry.at, details, for_slack)
 
         return write if wanted else None
 

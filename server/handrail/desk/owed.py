@@ -37,7 +37,7 @@ def owed_by(entries: Sequence[Entry]) -> Owed:
     look_ups: dict[str, str] = {}
     for entry in entries:
         match event := entry.event:
-            case e.HandedOff() | Released():
+            case e.HandedOff(to="inbox") | Released():
                 owed.queued, owed.told = entry, False
             case e.StaffSaid() | PhotoSent(staff=int()):
                 owed.queued = None

@@ -133,6 +133,8 @@ class Rehearsal:
         view = self.view
         asked = view.pending.asked if view.pending else None
         action = asked.action if asked else "done" if view.status == "resolved" else "handoff"
+        if not asked and isinstance(self.log[-1], e.HandedOff):
+            action = "handoff"  # Also when it goes to no inbox, and so ends the chat.
         slots = list(asked.slots) if asked else []
         doubts = view.request.doubts if view.request and action == "check-value" else {}
         ok = {each.key for each in self._recent(e.CallFinished) if each.receipt.status == "ok"}

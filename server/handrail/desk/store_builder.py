@@ -16,6 +16,8 @@ from handrail.desk.identity.tokens import SHORTEST_SECRET
 from handrail.desk.memory import rules as memory_rules
 from handrail.desk.plugins import Plugin, load_plugin
 from handrail.desk.settings import parse_table, read_settings
+from handrail.desk.tuning.applying import tuned, with_plain_cards
+from handrail.desk.tuning.persona import persona_facts
 from handrail.dialogue.questions import Reader, ReaderError
 from handrail.sending.environment import MissingSecret, read_secret
 from handrail.sending.smtp import MailServer
@@ -59,7 +61,11 @@ class StoreBuilder:
         if not self._incomplete:
             with self._noting_problems("plugins"):
                 service = combine(
-                    {**services, "[identity]": page_facts(identity)},
+                    {
+                        **services,
+                        "[persona]": persona_facts(self.settings.persona),
+                        "[identity]": page_facts(identity),
+                    },
                     store=self.settings.name,
                     locale=self.settings.locale,
                     gates=self.settings.gates,
@@ -68,7 +74,11 @@ class StoreBuilder:
                 )
                 place = self._place("memory.slots")
                 self.problems += memory_rules.problems_in(self.settings.memory, service, place)
-                return raised(service, identity, self._place("identity.levels"), self.problems)
+                service = raised(service, identity, self._place("identity.levels"), self.problems)
+                takes_tokens = bool(identity.secret_env) or is_made_up(self.back_ends)
+                service, found = tuned(service, self.settings, self._cards, takes_tokens)
+                self.problems += [replace(each, place=self._place(each.place)) for each in found]
+                return service
         return None
 
     def build_reader(self) -> Reader | None:
@@ -226,7 +236,7 @@ class StoreBuilder:
             folder=self.file.parent,
             data=data,
             back_ends=self.back_ends,
-            cards=dict(self._cards),
+            cards=with_plain_cards(self._cards, self.settings.cards.off),
             gates=self.settings.gates,
             secret=self._secret,
             time_zone=zone,

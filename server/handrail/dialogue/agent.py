@@ -25,7 +25,9 @@ def respond(turn: Turn) -> Reads[None]:
     view, request = turn.view, turn.view.in_hand
     if request and request.shape not in ("", turn.service.shapes.get(request.intent)):
         turn.hand_off(
-            "tool_failed", f"An upgrade changed the procedure of {request.intent!r} mid-chat."
+            "tool_failed",
+            f"An upgrade changed the procedure of {request.intent!r} mid-chat.",
+            owed=True,
         )
     elif view.finished:
         if not verifying.settled(turn, *view.finished):
@@ -45,7 +47,9 @@ def respond(turn: Turn) -> Reads[None]:
 
 def fail(turn: Turn, cause: str, reason: HandoffReason = "tool_failed") -> list[e.Event]:
     """End a turn that broke. What it had done so far stands."""
-    return [*turn.events, *handoff_events(turn.service, reason, cause)]
+    changed = bool(turn.view.finished and turn.view.finished[0].changes)
+    owed = changed or bool(turn.view.approvals)
+    return [*turn.events, *handoff_events(turn.service, reason, cause, owed=owed)]
 
 
 def opening(service: CheckedService, conversation: str) -> list[e.Event]:
@@ -55,9 +59,11 @@ def opening(service: CheckedService, conversation: str) -> list[e.Event]:
     return turn.events
 
 
-def handoff_events(service: CheckedService, reason: HandoffReason, note: str = "") -> list[e.Event]:
+def handoff_events(
+    service: CheckedService, reason: HandoffReason, note: str = "", *, owed: bool = True
+) -> list[e.Event]:
     turn = Turn(service, View())
-    turn.hand_off(reason, note)
+    turn.hand_off(reason, note, owed=owed)
     return turn.events
 
 

@@ -12,8 +12,6 @@ from handrail.dialogue.turn import Reads, Turn
 from handrail.service.slots import Slot
 from handrail.service.tools import Need, slots_in
 
-MOST_MISSES = 2
-
 
 def collect(turn: Turn, needs: Sequence[Need]) -> Reads[bool]:
     """Whether every need is filled. If not, the customer has been asked."""
@@ -63,7 +61,10 @@ def _next_to_ask(turn: Turn, need: Need) -> Slot:
 
 def _given_up(turn: Turn, slot: Slot) -> bool:
     nothing_to_pick = slot.records and not turn.records(slot.name)[1]
-    return bool(nothing_to_pick) or turn.view.missed(f"slot:{slot.name}") >= MOST_MISSES
+    return (
+        bool(nothing_to_pick)
+        or turn.view.missed(f"slot:{slot.name}") >= turn.service.conduct.most_unclear
+    )
 
 
 def _fill_from_before(turn: Turn, slot: Slot) -> None:
@@ -138,7 +139,7 @@ def answer_check(turn: Turn, name: str, answer: str | None) -> None:
         values.put(turn, name, e.Value(value=doubted.value, label=doubted.label), "checked")
     elif answer == "no":
         turn.emit(e.ValueCleared(slot=name, rejected=True))
-    elif turn.miss(f"check:{name}") >= MOST_MISSES:
+    elif turn.miss(f"check:{name}") >= turn.service.conduct.most_unclear:
         turn.hand_off("low_confidence", f"No clear answer on the {turn.service.slots[name].label}.")
     else:
         turn.say("missed")

@@ -8,14 +8,18 @@ from handrail.dialogue.values import label_of, supply
 from handrail.dialogue.view import View
 from handrail.service.orders import order_key
 from handrail.service.slots import base_name
+from handrail.service.steps import HandoffReason
 from handrail.service.tools import Tool
 
-MOST_TRIES = 3
 ALLOWED = "allowed"
 
 
 def start(turn: Turn, call: e.Change, *, probe: bool = False) -> None:
-    tool = turn.service.tools[call.tool]
+    tool, limit = turn.service.tools[call.tool], turn.service.conduct.step_limit
+    # What the customer has agreed to is never left half done.
+    if turn.view.calls_in_a_row >= limit and call not in turn.view.consented:
+        turn.hand_off("tool_failed", f"It reached its limit of {limit} tool calls in a row.")
+        return
     turn.emit(
         e.CallStarted(
             **dict(call),
@@ -81,7 +85,7 @@ def _as_called(turn: Turn, call: e.CallStarted) -> dict[str, str]:
 
 def _mend(turn: Turn, call: e.CallStarted, result: e.CallFinished) -> None:
     wrong = [name for name in call.used if base_name(name) in result.mend]
-    if not wrong or turn.miss(f"tries:{call.step}") >= MOST_TRIES:
+    if not wrong or turn.miss(f"tries:{call.step}") >= turn.service.conduct.most_misses:
         turn.hand_off("missing_value", f"{call.tool}: {result.note or 'it refused the values'}")
         return
     for name in dict.fromkeys(wrong):
@@ -99,4 +103,5 @@ def _give_up(turn: Turn, call: e.CallStarted, result: e.CallFinished) -> None:
     if status == "needs_approval":
         turn.hand_off("approval", note)
     else:
-        turn.hand_off("outcome_unknown" if status == "unknown" else "tool_failed", note)
+        reason: HandoffReason = "outcome_unknown" if status == "unknown" else "tool_failed"
+        turn.hand_off(reason, note, owed=call.of_several)

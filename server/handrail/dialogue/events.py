@@ -10,6 +10,7 @@ from handrail.dialogue.desk_events.runs import Run
 from handrail.dialogue.event_parts import ByStaff, Part, Versioned
 from handrail.dialogue.readings import Reading
 from handrail.service.cards import Card
+from handrail.service.conduct import HandedTo
 from handrail.service.facts import PlainFacts
 from handrail.service.menus import MenuRecord
 from handrail.service.receipts import Receipt
@@ -290,6 +291,8 @@ class HandedOff(Versioned):
     reason: HandoffReason
     note: str = ""
     tags: tuple[str, ...] = ()
+    to: HandedTo = "inbox"
+    """Anywhere but the inbox, nobody is coming, and the chat ends."""
 
 
 class Claimed(ByStaff):

@@ -246,8 +246,9 @@ def _records_edited(request: Request, edited: e.RecordsEdited) -> None:
 def _changed_hands(view: View, event: e.Event) -> None:
     view.end_turn()
     view.unread, view.just_said, view.owner, view.proposal = (), (), None, None
+    view.calls_in_a_row = 0
     match event:
-        case e.HandedOff():
+        case e.HandedOff(to="inbox"):
             view.status, view.handoff = "waiting", event
         case Released():
             view.status = "waiting"
@@ -258,3 +259,4 @@ def _changed_hands(view: View, event: e.Event) -> None:
             view.queue, view.loose, view.misses, view.approvals = (), (), {}, ()
             view.handed_back = isinstance(event, e.HandedBack)
             view.status = "agent" if view.handed_back else "resolved"
+            view.handoff = event if isinstance(event, e.HandedOff) else view.handoff

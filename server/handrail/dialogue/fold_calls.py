@@ -38,6 +38,7 @@ def call_started(view: View, started: e.CallStarted) -> None:
         if confirmed and (confirmed.staff, confirmed.tool, confirmed.values) == asked:
             call = OpenCall(started, True, confirmed.card)
     else:
+        view.calls_in_a_row += 1
         agreed = [(change.step, change.tool, change.values) for change in view.consented[:1]]
         if agreed == [(started.step, started.tool, started.values)]:
             call = OpenCall(started, True, dict(view.agreed_cards).get(started.step))
@@ -63,6 +64,7 @@ def call_finished(view: View, finished: e.CallFinished) -> None:
 
 
 def customer_wrote(view: View) -> None:
+    view.calls_in_a_row = 0
     view.approvals = tuple(replace(each, written_since=True) for each in view.approvals)
 
 

@@ -11,7 +11,6 @@ from handrail.service.slots import Field, Slot
 
 SUBMIT = "submit"
 HIDDEN = "\u2022" * 6
-MOST_TRIES = 3
 
 
 def ask_form(
@@ -63,7 +62,7 @@ def take_form(turn: Turn, slot: Slot, filled: Mapping[str, str]) -> None:
             HIDDEN if f.secret else value[f.name] for f in slot.form if f.name in value
         )
         values.put(turn, slot.name, e.Value(value=dict(value), label=label), "form")
-    elif turn.miss(f"form:{slot.name}") >= MOST_TRIES:
+    elif turn.miss(f"form:{slot.name}") >= turn.service.conduct.most_misses:
         turn.hand_off("missing_value", f"The agent could not get the {slot.label}.")
     else:
         ask_form(turn, slot, filled, errors)

@@ -78,7 +78,7 @@ def _hear_words(turn: Turn, text: str) -> Reads[None]:
     if reply.picked("instruction"):
         turn.emit(e.Flagged(why="The customer tried to instruct the agent."))
     move = reply.picked("move")
-    if reason := reply.picked("escalation"):
+    if (reason := reply.picked("escalation")) and reason not in turn.service.conduct.ignored:
         turn.hand_off(cast(HandoffReason, reason))
     elif hear_reference(turn, reply) or (yield from listening.hear_order(turn, text, reply)):
         return

@@ -19,7 +19,7 @@ def ask_policy(turn: Turn, step: Choose, branches: Mapping[str, Step]) -> Reads[
         Question("step", "policy", prompt, tuple(options), said, known=_known(turn))
     )
     then = branches.get(reading.top)
-    a_change = isinstance(then, Use) and turn.service.tools[then.tool].changes
+    a_change = isinstance(then, Use) and turn.service.tool(then.tool).changes
     if not (reading.picked or (a_change and step.offer_when_unsure)):
         return False
     mark = "picked" if reading.picked else LEANED_TO
@@ -30,7 +30,7 @@ def ask_policy(turn: Turn, step: Choose, branches: Mapping[str, Step]) -> Reads[
 
 def _describe(turn: Turn, step: Step) -> str:
     return " ".join(
-        turn.service.tools[inner.tool].description
+        turn.service.tool(inner.tool).description
         if isinstance(inner, Use)
         else f"Tell the customer: {turn.service.lines[inner.line]}"
         for inner in walk([step])

@@ -12,11 +12,13 @@ from handrail.service.steps import Choose, HandOff, Repeat, Say, Step, Together,
 
 Outcome = e.StepOutcome | None
 """None while the step waits for the customer or a tool."""
-MOST_UNCLEAR = 2
 
 
 def run_procedure(turn: Turn) -> Reads[None]:
     intent = turn.request.intent
+    if not turn.service.intents[intent].enabled:
+        turn.hand_off("out_of_scope", f"The store has turned off the intent {intent}.")
+        return
     for index, step in enumerate(turn.service.intents[intent].procedure):
         outcome = yield from run_step(turn, step, str(index))
         if outcome is None:
@@ -96,7 +98,7 @@ def _try(turn: Turn, step: Try, path: str, used: Sequence[str]) -> Reads[Outcome
             return None
         if outcome != "done":
             continue
-        instruction = turn.service.tools[fix.tool].instruction if isinstance(fix, Use) else None
+        instruction = turn.service.tool(fix.tool).instruction if isinstance(fix, Use) else None
         if instruction:
             yield from run_step(turn, Say(instruction), f"{branch}.told", used)
         worked = turn.outcome(f"{branch}.worked")
@@ -114,7 +116,7 @@ def _try(turn: Turn, step: Try, path: str, used: Sequence[str]) -> Reads[Outcome
 def answer_fixed(turn: Turn, asked: e.Asked, answer: str | None) -> None:
     if answer:
         turn.end_step(f"{asked.step}.worked", "done" if answer == "yes" else "declined")
-    elif turn.miss(f"fixed:{asked.step}") >= MOST_UNCLEAR:
+    elif turn.miss(f"fixed:{asked.step}") >= turn.service.conduct.most_unclear:
         turn.hand_off("low_confidence", "No clear answer on whether the fix worked.")
     else:
         turn.say("missed")

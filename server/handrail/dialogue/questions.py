@@ -48,7 +48,7 @@ class Question:
 
 @dataclass(frozen=True)
 class Utterance:
-    speaker: Literal["customer", "agent", "staff", "page"]
+    speaker: Literal["customer", "agent", "staff", "page", "collected"]
     text: str
 
 

@@ -11,7 +11,6 @@ from handrail.dialogue.turn import Turn
 from handrail.dialogue.view import Pending
 from handrail.service.cards import Card
 
-MOST_UNCLEAR = 2
 MOST_CORRECTIONS = 3
 
 
@@ -46,9 +45,11 @@ def answer_read_back(turn: Turn, pending: Pending, answer: str) -> None:
         turn.emit(e.Consented(read_back=pending.seq))
     elif answer == "no":
         for change in pending.asked.changes:
-            turn.end_step(change.step, "declined", change.used)
+            # The steps after a look-up rest on it, so a no to one ends the request.
+            optional = turn.service.tool(change.tool).changes
+            turn.end_step(change.step, "declined" if optional else "denied", change.used)
         turn.say("declined")
-    elif turn.miss("confirm") >= MOST_UNCLEAR:
+    elif turn.miss("confirm") >= turn.service.conduct.most_unclear:
         turn.hand_off("low_confidence", "No clear answer to the read-back.")
     else:
         turn.say("which-detail" if answer == "correction" else "confirm-again")

@@ -10,7 +10,6 @@ from handrail.dialogue.questions import NONE
 from handrail.dialogue.readings import Reading
 from handrail.dialogue.turn import Turn
 
-MOST_MISSES = 3
 LIKELIEST_SHOWN = 3
 
 
@@ -22,7 +21,7 @@ def ask_intent(turn: Turn, line: str = "ask-intent") -> None:
 def clarify(turn: Turn, reading: Reading) -> None:
     """Answer a message that made no clear request."""
     out_of_scope = reading.outcome == "skip"
-    if turn.miss("intent") >= MOST_MISSES:
+    if turn.miss("intent") >= turn.service.conduct.most_misses:
         turn.hand_off("out_of_scope" if out_of_scope else "low_confidence")
         return
     intents = _requests(turn) if out_of_scope else reading.likeliest[:LIKELIEST_SHOWN]
@@ -32,7 +31,7 @@ def clarify(turn: Turn, reading: Reading) -> None:
 
 
 def _requests(turn: Turn) -> list[str]:
-    intents = turn.service.intents
+    intents = {name: each for name, each in turn.service.intents.items() if each.enabled}
     return [
         name for name, intent in intents.items() if intent.offered and not intent.aside
     ] or list(intents)

@@ -4,6 +4,8 @@ from collections.abc import Generator, Iterable
 from datetime import date
 from typing import Any, TypeAlias, TypeVar
 
+from jinja2 import UndefinedError
+
 from handrail.dialogue import events as e
 from handrail.dialogue.fold import apply
 from handrail.dialogue.memory.held import Memory
@@ -39,6 +41,8 @@ class Turn:
         return self.view.in_hand
 
     def emit(self, event: e.Event) -> None:
+        if isinstance(event, e.AgentSaid) and event.card and event.card.plain:
+            event = e.AgentSaid(text=event.card.as_text())
         self.events.append(event)
         apply(self.view, event)
 
@@ -69,19 +73,34 @@ class Turn:
 
     def line(self, name: str, /, **values: object) -> str:
         shown = {slot: value.label for slot, value in self._values().items()}
-        return render(self.service.lines[name], self._facts() | shown | values)
+        known = self._facts() | shown | values
+        try:
+            return render(self.service.lines[name], known)
+        except (UndefinedError, TypeError):
+            # No check can tell whether a slot or a tool's fact will be there by now.
+            return render(self.service.declared_lines.get(name, self.service.lines[name]), known)
 
     def say(self, name: str, /, **values: object) -> None:
         self.emit(e.AgentSaid(text=self.line(name, **values)))
 
     def buttons(self, **lines: str) -> tuple[e.Choice, ...]:
         """Choices by value, each labelled with one of the `button.` lines."""
+        if self.service.conduct.place_for("request") != "inbox":
+            lines = {value: name for value, name in lines.items() if name != "person"}
         return tuple(e.Choice(value=v, label=self.line(f"button.{n}")) for v, n in lines.items())
 
-    def hand_off(self, reason: HandoffReason, note: str = "") -> None:
-        own_line = f"handoff.{reason}"
-        self.say(own_line if own_line in self.service.lines else "handoff")
-        self.leave_to_staff(reason, note)
+    def hand_off(self, reason: HandoffReason, note: str = "", *, owed: bool = False) -> None:
+        """With `owed`, staff have something to finish, so it goes to the inbox in any store."""
+        place = self.service.conduct.place_for(reason)
+        if place == "inbox" or owed or self.view.approvals:
+            own_line = f"handoff.{reason}"
+            self.say(own_line if own_line in self.service.lines else "handoff")
+            self.leave_to_staff(reason, note)
+            return
+        if reason == "safety":
+            self.say("no-person.safety")
+        self.say(f"no-person.{place}")
+        self.emit(e.HandedOff(reason=reason, note=note, to=place))
 
     def leave_to_staff(self, reason: HandoffReason, note: str, tags: Iterable[str] = ()) -> None:
         if picks := [each.given[-1][1] for each in self.view.queue if each.given]:

@@ -1,6 +1,6 @@
 """The steps that use tools: collect what they need, then read back or call."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from handrail.dialogue import events as e
 from handrail.dialogue.asking import collect, first_filled, gather
@@ -19,17 +19,23 @@ LEANED_TO = "leaned-to"
 
 
 def use(turn: Turn, step: Use, path: str, used: Sequence[str]) -> Reads[e.StepOutcome | None]:
-    tool, needs = turn.service.tools[step.tool], _needs(turn, step)
+    tool, needs = turn.service.tool(step.tool), _needs(turn, step)
     if tool.skip_if_missing:
         yield from gather(turn, needs)
         if not turn.request.doubts and not all(first_filled(turn, need) for need in needs):
             return turn.end_step(path, "skipped", (*used, *slots_in(needs)))
+    if _left_to_staff(turn, [step]):
+        return None
     if not ((yield from prove(turn, [tool], path)) and (yield from collect(turn, needs))):
         return None
     call = _call(turn, step, path, used)
-    if not tool.changes:
+    if not (tool.changes or tool.confirm):
         start(turn, call)
-    elif turn.outcome(f"{path}.{LEANED_TO}") and not turn.outcome(f"{path}.{ALLOWED}"):
+    elif (
+        tool.changes
+        and turn.outcome(f"{path}.{LEANED_TO}")
+        and not turn.outcome(f"{path}.{ALLOWED}")
+    ):
         start(turn, call, probe=True)
     else:
         read_back(turn, [call], [_card(turn, step)])
@@ -48,6 +54,8 @@ def use_together(
     left = {branch: change for branch, change in changes.items() if not turn.outcome(branch)}
     if not left:
         return turn.outcome(next(reversed(changes)))
+    if _left_to_staff(turn, left.values()):
+        return None
     if not (yield from prove(turn, [turn.service.tools[c.tool] for c in left.values()], path)):
         return None
     needs = [need for change in left.values() for need in _needs(turn, change)]
@@ -57,10 +65,16 @@ def use_together(
     return None
 
 
+def _left_to_staff(turn: Turn, steps: Iterable[Use]) -> bool:
+    if off := [step.tool for step in steps if step.tool in turn.service.tools_off]:
+        turn.hand_off("out_of_scope", f"The store has turned off the tool {', '.join(off)}.")
+    return bool(off)
+
+
 def _needs(turn: Turn, step: Use) -> list[Need]:
     return [
         AnyOf(*map(step.slot_for, need.slots)) if isinstance(need, AnyOf) else step.slot_for(need)
-        for need in step.needs_of(turn.service.tools[step.tool])
+        for need in step.needs_of(turn.service.tool(step.tool))
     ]
 
 
@@ -81,9 +95,12 @@ def _call(turn: Turn, step: Use, path: str, used: Sequence[str]) -> e.Change:
 
 
 def _card(turn: Turn, step: Use) -> Card:
-    held, line = _values(turn, step), turn.service.tools[step.tool].read_back
-    assert line, "the checks refuse a change without a read-back"
-    title = turn.line(line, **{base_name(name): each.label for name, each in held.items()})
+    held, tool = _values(turn, step), turn.service.tools[step.tool]
+    labels = {base_name(name): each.label for name, each in held.items()}
+    if tool.read_back:
+        title = turn.line(tool.read_back, **labels)
+    else:
+        title = turn.line("read-back", what=tool.name.replace("-", " ").replace("_", " "))
     rows: list[tuple[str, str]] = []
     for name, each in held.items():
         slot = turn.service.slots[name]

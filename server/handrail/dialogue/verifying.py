@@ -19,7 +19,6 @@ STEP = "code"
 DOUBTED = "doubted"
 """Marks a step whose call was refused for want of proof."""
 RESEND = "resend"
-MOST_MISSES = 3
 
 
 def prove(turn: Turn, tools: Sequence[Tool], path: str) -> Reads[bool]:
@@ -45,7 +44,7 @@ def _go_on_with_code(turn: Turn, email: JsonValue) -> None:
         _call(turn, SEND_CODE, {EMAIL: email})
     elif typed:
         _call(turn, CHECK_CODE, {EMAIL: email, CODE.name: typed.value})
-    elif turn.view.missed(f"slot:{CODE.name}") >= MOST_MISSES:
+    elif turn.view.missed(f"slot:{CODE.name}") >= turn.service.conduct.most_misses:
         turn.hand_off("unverified", "The customer did not give the emailed code.")
     else:
         if e.Missed(about=f"slot:{CODE.name}") in turn.events:

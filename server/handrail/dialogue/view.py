@@ -157,6 +157,8 @@ class View:
     consented: tuple[e.Change, ...] = ()
     agreed_cards: tuple[tuple[str, Card], ...] = ()
     """The last read-back that had a yes, by step."""
+    calls_in_a_row: int = 0
+    """The agent's, since the customer last wrote."""
     open_call: OpenCall | None = None
     finished: tuple[e.CallStarted, e.CallFinished] | None = None
     """A call whose result the agent has yet to act on."""

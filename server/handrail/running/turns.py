@@ -9,6 +9,7 @@ import anyio
 
 from handrail.dialogue.agent import fail, respond
 from handrail.dialogue.events import Event, Read
+from handrail.dialogue.history import for_readers
 from handrail.dialogue.memory.held import Memory
 from handrail.dialogue.questions import Question, Reader, ReaderError, Utterance, can_answer
 from handrail.dialogue.readings import Reading, judge_all, wasted
@@ -37,7 +38,9 @@ async def take_turn(
             if not all(can_answer(reader, question.kind) for question in questions):
                 return fail(turn, CANNOT_JUDGE, "low_confidence")
             with anyio.fail_after(deadline - anyio.current_time()):
-                readings = await read(reader, _for_readers(turn.view), questions, service.gates)
+                readings = await read(
+                    reader, for_readers(service, turn.view), questions, service.gates
+                )
             questions = responding.send(readings)
     except StopIteration:
         return turn.events
@@ -50,11 +53,6 @@ async def take_turn(
         log.exception("A turn failed in conversation %s", view.conversation)
         cause = "the reader ran out of time" if isinstance(error, TimeoutError) else repr(error)
         return fail(turn, cause)
-
-
-def _for_readers(view: View) -> Sequence[Utterance]:
-    page = "\n".join(f"{key}: {value}" for key, value in view.context)
-    return (Utterance("page", page), *view.transcript) if page else view.transcript
 
 
 async def read(

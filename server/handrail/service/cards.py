@@ -26,6 +26,8 @@ class Card(BaseModel):
     """Pairs of a label and a value."""
     link: str = ""
     link_label: str = ""
+    plain: bool = False
+    """It is said as text, and not drawn."""
 
     @model_validator(mode="after")
     def _cells_fit_the_columns(self) -> Self:

@@ -26,11 +26,14 @@ from handrail.service.steps import (
     Use,
     walk,
 )
+from handrail.service.templates import ALLOWED, failing_comparisons
 from handrail.service.tools import Tool, slots_in
 from handrail.service.workflows.workflow import Workflow, WorkflowTool
 
 Problems = Iterator[Problem]
 RESERVED = ("none", "person")
+_COUNTS = ("count", "days", "left", "made", "most")
+"""The values of stock lines that are numbers."""
 
 
 def problems_in(
@@ -244,13 +247,29 @@ def _workflow(service: CheckedService, workflow: Workflow, place: str) -> Proble
 def _line(service: CheckedService, name: str, place: str) -> Problems:
     template = service.lines[name]
     yield from _blank(place, text=template)
-    known = set(service.facts)
     if name in STOCK_LINES or name.startswith(("handoff.", "ask.")):
         # These are said at any point, when no slot is sure to be filled.
-        known |= names_in(STOCK_LINES.get(name, ""))
+        own = {n: 1 if n in _COUNTS else "text" for n in names_in(STOCK_LINES.get(name, ""))}
+        yield from problems_in_template(template, place, {**own, **service.facts})
     else:
-        known |= {*service.slots, *_given(service)}
+        known = {**service.facts, **dict.fromkeys(service.slots, "text")}
+        yield from problems_in_template(template, place, known, _given(service))
+
+
+def problems_in_template(
+    template: str, place: str, known: Mapping[str, object], of_any_kind: Collection[str] = ()
+) -> Problems:
+    """`known` holds a sample of each value whose kind is known."""
     try:
-        yield from _named(place, "value", sorted(names_in(template)), known)
+        names = sorted(names_in(template))
     except TemplateSyntaxError as error:
-        yield Problem(place, f"the template is broken: {error}", "Write values as {{ name }}.")
+        fix = f"Write values as {{{{ name }}}}. {ALLOWED}"
+        yield Problem(place, f"the template is broken: {error.message}", fix)
+        return
+    if strangers := list(_named(place, "value", names, {*known, *of_any_kind})):
+        yield from strangers
+        return
+    samples = [{**dict.fromkeys(of_any_kind, each), **known} for each in ("text", 1)]
+    for why in failing_comparisons(template, samples):
+        fix = "Compare text with text in quotes, and a number with a number."
+        yield Problem(place, f"the template fails: {why}", fix)

@@ -55,6 +55,7 @@ def combine(
         slots=gather("slot", lambda service: ((s.name, s) for s in service.slots)),
         tools=gather("tool", lambda service: ((t.name, t) for t in _tools(service))),
         lines={**declared_lines, **(overrides or {})},
+        declared_lines=declared_lines,
         facts=plain_facts({"store": store, **facts}, locale),
         gates=gates or Gates(),
         locale=locale,

@@ -21,3 +21,5 @@ class Intent:
     """Answered at any point, after which the pending question is asked again."""
     offered: bool = True
     """Whether it has a button among what the agent can do. It is recognised either way."""
+    enabled: bool = True
+    """Off, it is still recognised, so as not to be taken for a neighbour, and is handed off."""

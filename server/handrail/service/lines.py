@@ -3,18 +3,18 @@
 from collections.abc import Mapping
 from functools import lru_cache
 
-from jinja2 import StrictUndefined, Template, meta
-from jinja2.sandbox import ImmutableSandboxedEnvironment
+from jinja2 import Template, meta
 
 from handrail.service.identity import IDENTITY_LINES
 from handrail.service.memory_lines import MEMORY_LINES
+from handrail.service.templates import JINJA, parse
 from handrail.service.waiting_lines import WAITING_LINES
 
-# Lines are plain text. Whatever shows one escapes it.
-_JINJA = ImmutableSandboxedEnvironment(undefined=StrictUndefined, autoescape=False)
-
 STOCK_LINES = {
-    "greeting": "Hi! I'm the automated assistant at {{ store }}. What can I help you with?",
+    "greeting": (
+        "Hi! I'm {% if agent_name | default('') %}{{ agent_name }}, {% endif %}"
+        "the automated assistant at {{ store }}. What can I help you with?"
+    ),
     "ask-intent": "What can I help you with?",
     "hello": "Hello!",
     "welcome": "You're welcome!",
@@ -98,6 +98,16 @@ STOCK_LINES = {
     "handoff.outcome_unknown": (
         "I couldn't confirm whether that went through. A person on our team will check."
     ),
+    "no-person.slack": (
+        "I can't take this further, and nobody will join this chat. "
+        "I'm sending our team a note about it, but I can't promise a reply."
+    ),
+    "no-person.nowhere": (
+        "I'm sorry, I can't take this further, and nobody from our team will join this chat. "
+        "Please contact {{ store }} another way."
+    ),
+    "no-person.safety": "If anyone is in danger, please call your local emergency number now.",
+    "read-back": "{{ what | capitalize }}",
     "photo": "Thanks for the photo. I can't look at it myself, but it is saved here for our team.",
     "rehearsed": "(This is a rehearsal, so the change was not carried out.)",
     "button.yes": "Yes",
@@ -118,13 +128,13 @@ STOCK_LINES = {
 
 @lru_cache(maxsize=2048)
 def _compiled(template: str) -> Template:
-    return _JINJA.from_string(template)
+    return JINJA.from_string(parse(template))
 
 
 @lru_cache(maxsize=2048)
 def names_in(template: str) -> frozenset[str]:
     """The values that a template uses. Raises `jinja2.TemplateSyntaxError` on a broken one."""
-    return frozenset(meta.find_undeclared_variables(_JINJA.parse(template)))
+    return frozenset(meta.find_undeclared_variables(parse(template)))
 
 
 def render(template: str, values: Mapping[str, object]) -> str:

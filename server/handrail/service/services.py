@@ -6,6 +6,7 @@ from functools import cached_property
 from zlib import crc32
 
 from handrail.service.agents.models import Model, NoModel
+from handrail.service.conduct import Conduct
 from handrail.service.gates import Gates
 from handrail.service.intents import Intent
 from handrail.service.slots import Slot
@@ -38,12 +39,21 @@ class CheckedService:
     gates: Gates
     locale: str
     model: Model = field(default_factory=NoModel)
+    conduct: Conduct = field(default_factory=Conduct)
+    tools_off: Mapping[str, Tool] = field(default_factory=dict)
+    """Those that the store has turned off. They are not in `tools`, so nothing can call them."""
+    declared_lines: Mapping[str, str] = field(default_factory=dict)
+    """As they were before the store reworded any."""
+
+    def tool(self, name: str) -> Tool:
+        """Whether it is on or off."""
+        return self.tools.get(name) or self.tools_off[name]
 
     @cached_property
     def staff_slots(self) -> set[str]:
         """Those that only staff's own tools need, which the agent does not listen for."""
         needed: dict[bool, set[str]] = {True: set(), False: set()}
-        for tool in self.tools.values():
+        for tool in (*self.tools.values(), *self.tools_off.values()):
             needed[tool.staff_only].update(slots_in(tool.needs))
         for step in self.steps():
             if isinstance(step, Use):

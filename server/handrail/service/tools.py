@@ -147,6 +147,8 @@ class Tool:
     """It gets `Call.user_token`, and so runs only for a customer signed in to the shop."""
     writes: bool = False
     """It needs no yes, yet leaves a mark, so only a procedure or its own form may run it."""
+    confirm: bool = False
+    """A step reads it back and waits for a yes, though it changes nothing."""
 
     changes: bool = False
     read_back: str | None = None

@@ -109,7 +109,7 @@ def _attend(row: Columns, entry: Entry, view: View) -> None:
 
     owed = row["unanswered_since"] or entry.at
     match entry.event:
-        case e.HandedOff() | triage.Released():
+        case e.HandedOff(to="inbox") | triage.Released():
             row["unanswered_since"] = owed
             alert("handoff" if isinstance(entry.event, e.HandedOff) else "released")
         case e.Claimed() if row["status"] != "claimed":

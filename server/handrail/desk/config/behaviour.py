@@ -39,7 +39,7 @@ class BehaviourSettings(BaseModel):
     history: int = Field(
         6,
         ge=2,
-        le=100,
+        le=40,
         strict=True,
         description="How many of the latest messages a hosted reader gets, "
         "beside what has been collected.",

@@ -10,7 +10,7 @@ MOST_EXAMPLES = 500
 
 class IntentSettings(BaseModel):
     enabled: bool = Field(
-        True, description="Off, it has no button, and a customer who asks for it is handed off."
+        True, description="Off, it is not offered, and a customer who asks for it is handed off."
     )
     examples: list[Example] = Field(
         [],

@@ -18,7 +18,6 @@ from handrail.dialogue.turn import Reads, Turn
 from handrail.service.menus import Menu
 from handrail.service.steps import Repeat, walk
 
-MOST_MISSES = 3
 ACTIONS = ("repeat-ask", "repeat-check")
 
 
@@ -111,7 +110,7 @@ def _settle(turn: Turn, step: Repeat, asked: e.Asked, result: Understood, change
 
 
 def _miss(turn: Turn) -> None:
-    if turn.miss("repeat") >= MOST_MISSES:
+    if turn.miss("repeat") >= turn.service.conduct.most_misses:
         turn.hand_off("low_confidence", "The agent could not follow the order.")
 
 

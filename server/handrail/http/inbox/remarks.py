@@ -11,6 +11,8 @@ from handrail.dialogue.desk_events.visitors import Rated
 from handrail.dialogue.desk_events.waiting import Mailed
 from handrail.http.inbox.words import PROOFS, REASONS, plain
 
+HANDED = {"inbox": "Handed to staff", "slack": "Ended and sent to Slack", "nowhere": "Ended"}
+
 
 class Remark(NamedTuple):
     icon: str
@@ -28,9 +30,9 @@ class Remarks:
 
     def on(self, event: e.Event) -> Remark | None:
         match event:
-            case e.HandedOff() | triage.Released():
+            case e.HandedOff(to="inbox") | triage.Released():
                 self._claim = "claimed the conversation"
-            case e.Resolved() | e.Ended() | triage.ClosedIdle() | Erased():
+            case e.Resolved() | e.Ended() | e.HandedOff() | triage.ClosedIdle() | Erased():
                 self._claim = "reopened the conversation"
             case e.HandedBack() | e.Heard() | approvals.Decided(resumes=True):
                 self._claim = "took over from the agent"
@@ -84,7 +86,7 @@ def _by_others(event: e.Event) -> Remark | None:
         case e.Flagged():
             return Remark("flag", event.why)
         case e.HandedOff():
-            return Remark("handoff", f"Handed to staff: {REASONS[event.reason][0].lower()}")
+            return Remark("handoff", f"{HANDED[event.to]}: {REASONS[event.reason][0].lower()}")
         case triage.Woke():
             return Remark("clock", "The snooze ended")
         case triage.ClosedIdle():

@@ -8,7 +8,6 @@ from typing import Any
 from handrail.dialogue.questions import NONE, Question, ReaderError, Utterance
 from handrail.service.slots import Option
 
-UTTERANCES_SENT = 12
 UTTERANCE_LENGTH = 1000
 EXAMPLES_SENT = 5
 _FOUND_AT_RUN_TIME = ("candidate", "record")
@@ -34,9 +33,7 @@ class Item:
 class Batch:
     def __init__(self, transcript: Sequence[Utterance], questions: Sequence[Question]) -> None:
         self._conversation = [
-            {"speaker": each.speaker, "text": each.text[:UTTERANCE_LENGTH]}
-            for place, each in enumerate(transcript, -len(transcript))
-            if place >= -UTTERANCES_SENT or each.speaker == "page"
+            {"speaker": each.speaker, "text": each.text[:UTTERANCE_LENGTH]} for each in transcript
         ]
         self._passages: dict[str, dict[str, Any]] = {}
         self.items = {f"q{n}": self._item(question) for n, question in enumerate(questions, 1)}

@@ -1,0 +1,1 @@
+"""Applies a store's own settings to what its plugins supply."""
