@@ -108,7 +108,7 @@ TONES: Mapping[Tone, Mapping[str, str]] = {
         "queued": "One at a time.",
         "come-back": "Back to “{{ request }}”?",
         "wrap-up": "Anything else?",
-        "goodbye": "Thanks. Bye.",
+        "goodbye": "Thanks from {{ store }}. Bye.",
         "handoff": "Passing you to our team.",
         "handoff.request": "Passing you to a person.",
         "handoff.frustration": "Sorry. Passing you to a person.",
