@@ -66,6 +66,12 @@ def test_every_tone_greets_by_name_as_automated_and_keeps_each_lines_values(tone
         assert names_in(text) == names_in(STOCK_LINES[name]), name
 
 
+@pytest.mark.parametrize("greeting", ["Hi.", "Hi.{% if page_page %} A bot here.{% endif %}"])
+def test_a_greeting_always_says_that_the_agent_is_automated(greeting):
+    chat = chat_with(f'[lines]\ngreeting = "{greeting}"')
+    assert chat.last.said == "Hi. (I'm an automated assistant.)"
+
+
 def test_the_stores_own_line_comes_before_its_tone():
     lines = store_with('[persona]\ntone = "brief"\n[lines]\nhello = "Howdy"').service.lines
     assert (lines["hello"], lines["wrap-up"]) == ("Howdy", "Anything else?")
@@ -74,8 +80,6 @@ def test_the_stores_own_line_comes_before_its_tone():
 @pytest.mark.parametrize(
     ("more", "place", "what"),
     [
-        ('[lines]\ngreeting = "I am Robin"', "lines.greeting", "automated"),
-        ('[lines]\ngreeting = "{% if page_page %}A bot{% endif %}"', "lines.greeting", "automated"),
         (
             '[lines]\nhello = "{% if page_page and page_basket > 2 %}x{% endif %}"',
             "lines.hello",

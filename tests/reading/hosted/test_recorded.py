@@ -19,7 +19,7 @@ async def test_a_chat_is_paid_for_once_and_replays_without_a_key(shop, far_end, 
     assert first[-1][0]["tool"] == "refund"
     assert await refund(chat_on(shop, "record")) == first
     monkeypatch.delenv("TEST_KEY")
-    chat = chat_on(shop, "replay", more='[lines]\ngreeting = "A reworded bot."')
+    chat = chat_on(shop, "replay", more='[lines]\ngreeting = "Reworded."')
     assert await refund(chat) == first
     assert len(far_end.requests) == asked
     readings = [event.reading for event in chat.log if event.kind == "read"]

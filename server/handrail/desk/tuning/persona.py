@@ -6,12 +6,14 @@ from dataclasses import replace
 from handrail.desk.config.persona import PersonaSettings
 from handrail.desk.settings import StoreSettings
 from handrail.desk.tuning.tones import TONES
+from handrail.service.checks import problems_in_template
 from handrail.service.lines import STOCK_LINES
 from handrail.service.problems import Problem
 from handrail.service.services import CheckedService, Service
 from handrail.service.templates import always_says, parse
 
 _AUTOMATED = re.compile(r"(?i:autom[aá]t|\b(chat|ro)?bot\b|virtu[ae]l)|\b(AI|IA|KI)\b")
+_DISCLOSURE = " (I'm an automated assistant.)"
 _WITHOUT_A_PERSON = {
     "missing_value": {"lacking": "I can't go on without it."},
     "request": {
@@ -35,9 +37,7 @@ def with_wording(
     for name, text in preset.items():
         if name not in settings.lines and lines[name] == STOCK_LINES[name]:
             lines[name] = text
-    if "greeting" in settings.lines and not always_says(parse(lines["greeting"]).body, _AUTOMATED):
-        fix = "Customers must know that it is no person: use a word such as automated, bot or AI."
-        problems.append(
-            Problem("lines.greeting", "it does not say that the agent is automated", fix)
-        )
+    if not always_says(parse(lines["greeting"]).body, _AUTOMATED):
+        lines["greeting"] += _DISCLOSURE
+        problems += problems_in_template(lines["greeting"], "lines.greeting", service.facts)
     return replace(service, lines=lines)
