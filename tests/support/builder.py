@@ -6,7 +6,10 @@ import tomllib
 import uuid
 from functools import partial
 
+from handrail.desk import logins
 from handrail.desk.versions.publishing import agent_of
+from handrail.http.access.identity import LOGIN_COOKIE
+from support.inbox import PASSWORD, ROBIN
 
 
 class Editor:
@@ -58,3 +61,10 @@ class Editor:
 
 def words_in(response):
     return " ".join(html.unescape(re.sub("<.*?>", " ", response.text)).split())
+
+
+def open_as_admin(page, server, path):
+    token = server.run(logins.sign_in(server.desk.db, ROBIN, PASSWORD))
+    page.context.add_cookies([{"name": LOGIN_COOKIE, "value": token, "url": server.url}])
+    page.goto(server.url + path)
+    return page
