@@ -1,15 +1,17 @@
 """Builds a version on the connections of the store that is being served."""
 
 from collections.abc import Iterator, Mapping, MutableMapping
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import tomlkit
 
-from handrail.desk.plugins import installed, load_plugin
+from handrail.desk.plugins import load_plugin
 from handrail.desk.settings import read_settings
 from handrail.desk.stores import SETTINGS_FILE, Store, load_store
+from handrail.service.problems import DefinitionError
 from handrail.service.shop import BackEndError
 from handrail.service.tools import Call, Tool, Verdict
 
@@ -28,10 +30,10 @@ def with_connections(text: str, file_text: str) -> str:
 
 
 def _back_ends(table: Mapping[str, Any]) -> Iterator[str]:
-    known = installed()
-    return (
-        name for name in table.get("plugins", ()) if name in known and load_plugin(name).back_end
-    )
+    for name in table.get("plugins", ()):
+        with suppress(DefinitionError):  # Building the store reports it.
+            if load_plugin(name).back_end:
+                yield name
 
 
 def _take(
