@@ -9,6 +9,7 @@ MEASURES = {
     "read-backs": "eval_readings:read_backs_command",
     "anything-else": "eval_readings:anything_else_command",
     "dates": "eval_readings:dates_command",
+    "articles": "eval_articles:articles_command",
     "orders": "eval_orders:orders_command",
 }
 """Each is a module here, and a command in it."""

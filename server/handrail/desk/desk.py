@@ -28,6 +28,7 @@ from handrail.desk.staff_calls import StaffCalls
 from handrail.desk.stores import Store
 from handrail.desk.sweeper import Sweeper
 from handrail.desk.triage import Triage
+from handrail.desk.uploads import Uploads
 from handrail.desk.versions.hosting import Versions
 from handrail.desk.versions.preview import Previews
 from handrail.desk.versions.replay_jobs import Replays
@@ -76,6 +77,7 @@ class Desk:
         self.outbox = Outbox(core)
         self.previews = Previews(core.db, core.versions)
         self.replays = Replays(core, self.previews)
+        self.uploads = Uploads(core)
         self.audit = Audit(core)
         self.privacy = Privacy(core, self.parts)
         self.journal.followers += [part.follow for part in self.parts]
@@ -103,6 +105,7 @@ async def open_desk(
         journal.on_work_owed = workers.wake
         sweeper = Sweeper(db, workers, holder, hosted)
         desk = Desk(core, identities, workers, sweeper)
+        await desk.uploads.tick()
         await sweeper.sweep(all_turns=True)
         ticking: list[Part | Versions] = [versions, *desk.parts]
         chores = [sweeper.run(), *(_keep_ticking(part, timing.tick) for part in ticking)]

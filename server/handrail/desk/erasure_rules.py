@@ -33,6 +33,8 @@ RULES: dict[str, Rule] = {
         blank="note",
         options="probabilities",
     ),
+    "Searched": Rule(keep="minimum milliseconds", blank="best"),
+    "Quoted": Rule(keep="alone", blank="passage"),
     "Flagged": Rule(blank="why"),
     "Missed": Rule(keep="about"),
     "RequestQueued": Rule(keep="intent guessed", blank="words"),

@@ -1,6 +1,6 @@
 """Finds a store's folder and loads it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 from importlib.resources import files
@@ -8,11 +8,14 @@ from pathlib import Path
 
 from handrail.desk.destinations import Destination, is_made_up
 from handrail.desk.folders import store_data, store_id
+from handrail.desk.knowledge import Knowledge
 from handrail.desk.settings import StoreSettings, read_text
 from handrail.desk.store_builder import StoreBuilder
 from handrail.dialogue.agent import fixed_questions
+from handrail.dialogue.desk_events.articles import Searched
 from handrail.dialogue.desk_events.versions import Environment
 from handrail.dialogue.questions import Reader
+from handrail.reading.articles.library import Library
 from handrail.running.workflows.coordinator import with_coordinator
 from handrail.sending.smtp import MailServer
 from handrail.service.agents.models import Model, NoModel
@@ -34,6 +37,7 @@ class Store:
     service: CheckedService
     back_ends: Sequence[object]
     reader: Reader
+    library: Library = field(kw_only=True)
     mail_server: MailServer | None = None
     destinations: Mapping[str, Destination] = field(default_factory=dict)
     warnings: Sequence[Problem] = ()
@@ -62,6 +66,16 @@ class Store:
         """What agents need before they can run, as a sentence for staff. Empty if they can."""
         return self.service.model.why if isinstance(self.service.model, NoModel) else ""
 
+    @property
+    def knowledge(self) -> Knowledge:
+        return Knowledge(self.id, self.settings, self.library)
+
+    @property
+    def search(self) -> Callable[[str], Awaitable[Searched]] | None:
+        """How the agent searches its articles. None if it has none, or its reader wants none."""
+        wanted = getattr(self.reader, "with_articles", True) and self.knowledge.has_articles
+        return self.knowledge.search if wanted else None
+
     def line(self, name: str, /, **values: object) -> str:
         """In the store's own wording."""
         return render(self.service.lines[name], {**self.service.facts, **values})
@@ -72,6 +86,8 @@ class Store:
     def prepare_reader(self) -> None:
         """Load the model and learn from the examples. Raises `ReaderError`."""
         self.reader.prepare(fixed_questions(self.service))
+        if self.search:
+            self.library.prepare()
 
 
 def address_of(store: str, agent: str, environment: str) -> str:
@@ -134,7 +150,13 @@ def load_store(
         token_secret,
         api_key,
         text=text,
+        library=_library(folder, builder.settings),
     )
+
+
+def _library(folder: Path, settings: StoreSettings) -> Library:
+    model = settings.readers.get("local", {}).get("model_folder")
+    return Library(folder / "articles", folder / Path(model).expanduser() if model else None)
 
 
 def innermost_readers(store: Store) -> dict[str, Reader]:

@@ -7,6 +7,7 @@ from typing import Literal
 from handrail.dialogue import events as e
 from handrail.dialogue import fold_calls
 from handrail.dialogue.desk_events.approvals import Confirmed, Decided, Proposed
+from handrail.dialogue.desk_events.articles import Quoted, Searched
 from handrail.dialogue.desk_events.copilot import CopilotAnswered, CopilotAsked
 from handrail.dialogue.desk_events.erasure import Erased
 from handrail.dialogue.desk_events.identity import Lapsed, Verified
@@ -46,6 +47,10 @@ def apply(view: View, event: e.Event) -> None:
             _heard(view, event)
         case e.Read() if event.reading.slot and view.request and view.latest:
             view.request.read_through[event.reading.slot] = view.latest[-1].seq
+        case Searched():
+            view.unquoted = event.passages
+        case Quoted():
+            _quoted(view, event)
         case e.Flagged():
             view.flagged = True
         case e.Missed():
@@ -141,6 +146,14 @@ def _heard(view: View, heard: e.Heard) -> None:
         view.request.messages = (*view.request.messages, *view.latest)[-MESSAGES_KEPT:]
     else:
         view.loose = (*view.loose, *view.latest)[-MESSAGES_KEPT:]
+
+
+def _quoted(view: View, quoted: Quoted) -> None:
+    view.unquoted = view.unquoted[1:]
+    if quoted.alone and view.request:
+        view.request.messages = tuple(m for m in view.request.messages if m not in view.latest)
+    elif quoted.alone:
+        view.loose, view.misses = tuple(m for m in view.loose if m not in view.latest), {}
 
 
 def _request_started(view: View, started: e.RequestStarted) -> None:

@@ -3,7 +3,7 @@
 from typing import cast
 
 from handrail.dialogue import events as e
-from handrail.dialogue import several, topics, values
+from handrail.dialogue import quoting, several, topics, values
 from handrail.dialogue.asking import answer_check, explain
 from handrail.dialogue.between import hear_between_requests
 from handrail.dialogue.buttons import PERSON, pressed
@@ -62,6 +62,8 @@ def _press(turn: Turn, pending: Pending, value: str) -> None:
             answer_check(turn, pending.asked.slots[0], value)
         case "confirm":
             answer_read_back(turn, pending, value)
+        case "ask-fixed" if quoting.asked_if_it_helped(turn):
+            quoting.answer_helped(turn, value)
         case "ask-fixed":
             answer_fixed(turn, pending.asked, value)
         case "repeat-ask" | "repeat-check":
@@ -84,6 +86,8 @@ def _hear_words(turn: Turn, text: str) -> Reads[None]:
         return
     elif pending and move == "repeat" and not any(r.picked for r in reply.of_slots):
         _repeat(turn, pending)
+    elif (yield from quoting.hear_question(turn, reply)):
+        return
     elif pending and move == "why" and turn.view.request:
         values.take(turn, reply.slots, reply.of_slots)
         explain(turn, pending.asked)

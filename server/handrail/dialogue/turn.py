@@ -7,6 +7,7 @@ from typing import Any, TypeAlias, TypeVar
 from jinja2 import UndefinedError
 
 from handrail.dialogue import events as e
+from handrail.dialogue.desk_events.articles import Search
 from handrail.dialogue.fold import apply
 from handrail.dialogue.memory.held import Memory
 from handrail.dialogue.questions import Question
@@ -18,8 +19,8 @@ from handrail.service.services import CheckedService
 from handrail.service.steps import HandoffReason
 
 T = TypeVar("T")
-Reads: TypeAlias = Generator[list[Question], list[Reading], T]
-"""Part of a turn that may stop for a reader's answers, which the caller brings."""
+Reads: TypeAlias = Generator[list[Question] | Search, Any, T]
+"""Part of a turn that may stop for a reader's answers or a search, which the caller brings."""
 
 
 class Turn:
@@ -28,6 +29,7 @@ class Turn:
         self.events: list[e.Event] = []
         self.memory: Memory | None = None
         """Brought by the caller, unless the agent has none. What is used of it is logged."""
+        self.has_articles = False
 
     @property
     def over(self) -> bool:
@@ -51,7 +53,7 @@ class Turn:
         self.emit(e.RequestStarted(intent=intent, aside=aside, words=words, shape=shape))
 
     def read(self, *questions: Question) -> Reads[list[Reading]]:
-        readings = (yield list(questions)) if questions else []
+        readings: list[Reading] = (yield list(questions)) if questions else []
         for reading in readings:
             self.emit(e.Read(reading=reading))
         return readings

@@ -6,6 +6,7 @@ from typing import Literal, Self
 
 from handrail.dialogue import events as e
 from handrail.dialogue.desk_events.approvals import Proposed
+from handrail.dialogue.desk_events.articles import Found
 from handrail.dialogue.desk_events.identity import Verified
 from handrail.dialogue.desk_events.memory import DetailOffered
 from handrail.dialogue.desk_events.versions import Pinned
@@ -150,6 +151,8 @@ class View:
     aside: Request | None = None
     queue: tuple[Queued, ...] = ()
     last_intent: str | None = None
+    unquoted: tuple[Found, ...] = ()
+    """The passages of the last search that are still to be tried."""
     misses: dict[str, int] = field(default_factory=dict)
 
     just_said: tuple[e.AgentSaid, ...] = ()

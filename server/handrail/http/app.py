@@ -16,6 +16,7 @@ from handrail.desk.stores import Store
 from handrail.http import (
     admin,
     builder,
+    articles,
     inbox,
     photos,
     staff_tools,
@@ -43,6 +44,7 @@ def create_app(data: Path, stores: Sequence[Store], *, demo: bool = False) -> St
             Route("/", home),
             *widget.routes,
             *photos.routes,
+            *articles.routes,
             *sign_in.routes,
             *joining.routes,
             *account.routes,

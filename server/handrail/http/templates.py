@@ -13,7 +13,7 @@ from starlette.responses import HTMLResponse, Response
 from starlette.staticfiles import StaticFiles
 from starlette.types import Scope
 
-from handrail.service.links import image_policy, within
+from handrail.service.links import article_page, image_policy, within
 
 STATIC_FOLDER = Path(str(files("handrail_web") / "static"))
 POLICY = "default-src 'self'; object-src 'none'; base-uri 'none'; form-action 'self'"
@@ -48,6 +48,7 @@ environment = Environment(
 )
 environment.globals["static"] = static
 environment.filters["split_at_addresses"] = ADDRESS.split
+environment.filters["article_page"] = article_page
 environment.tests["within"] = within
 
 

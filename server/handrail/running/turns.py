@@ -2,12 +2,13 @@
 
 import logging
 import time
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from datetime import date
 
 import anyio
 
 from handrail.dialogue.agent import fail, respond
+from handrail.dialogue.desk_events.articles import Search, Searched
 from handrail.dialogue.events import Event, Read
 from handrail.dialogue.history import for_readers
 from handrail.dialogue.memory.held import Memory
@@ -25,16 +26,23 @@ CANNOT_JUDGE = "This store's reader cannot judge a written procedure."
 
 
 async def take_turn(
-    service: CheckedService, reader: Reader, view: View, today: date, memory: Memory | None = None
+    service: CheckedService, reader: Reader, view: View, today: date, memory: Memory | None = None,
+    search: Callable[[str], Awaitable[Searched]] | None = None,
 ) -> list[Event]:
     """The events that follow `view.seq`. It leaves the view as it was, and never raises."""
     turn = Turn(service, view.fork(), today)
-    turn.memory = memory
+    turn.memory, turn.has_articles = memory, search is not None
     responding = respond(turn)
     deadline = anyio.current_time() + READER_TIMEOUT
     try:
         questions = next(responding)
         while True:
+            if isinstance(questions, Search):
+                assert search
+                with anyio.fail_after(deadline - anyio.current_time()):
+                    searched = await search(questions.question)
+                questions = responding.send(searched)
+                continue
             if not all(can_answer(reader, question.kind) for question in questions):
                 return fail(turn, CANNOT_JUDGE, "low_confidence")
             with anyio.fail_after(deadline - anyio.current_time()):
@@ -46,7 +54,7 @@ async def take_turn(
         return turn.events
     except ReaderError as error:
         log.warning("The reader failed in conversation %s: %s", view.conversation, error)
-        if error.tokens or error.cost:
+        if (error.tokens or error.cost) and not isinstance(questions, Search):
             turn.emit(Read(reading=wasted(questions[0], error, service.gates)))
         return fail(turn, str(error))
     except Exception as error:

@@ -6,6 +6,7 @@ from typing import Annotated
 
 from pydantic import AfterValidator
 
+ARTICLE_PAGES = "/help-articles/"
 _NAME = r"[a-z0-9-]+(?:\.[a-z0-9-]+)*"
 # Narrower than any URL parser, so that no browser can find another host in it than we do.
 _ADDRESS = re.compile(
@@ -29,6 +30,12 @@ def within(address: str, hosts: Sequence[str]) -> bool:
         return False
     name = match[1].lower()
     return any(name.endswith(host[1:]) if host[0] == "*" else name == host for host in hosts)
+
+
+def article_page(address: str) -> str:
+    """Its path if it is that of an article's page. Linked without a host, it stays on the desk."""
+    match = re.fullmatch(rf"(?:https?://[^/]+)?({ARTICLE_PAGES}[^\x00-\x20\\]+)", address)
+    return match[1] if match else ""
 
 
 def image_policy(hosts: Sequence[str]) -> str:

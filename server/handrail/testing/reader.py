@@ -13,10 +13,16 @@ class ScriptedReader:
     The script maps a customer's text to its answers, by slot name or kind of question. An answer
     is an option's key, or probabilities by key; what is left of 1 goes to "none". Unscripted, a
     lone candidate is taken, and any other question gets a sure "none of these".
+    Help articles need the model, so they are searched only `with_articles`.
     """
 
-    def __init__(self, script: Mapping[str, Mapping[str, _Verdict]] | None = None) -> None:
-        self.script = script or {}
+    def __init__(
+        self,
+        script: Mapping[str, Mapping[str, _Verdict]] | None = None,
+        *,
+        with_articles: bool = False,
+    ) -> None:
+        self.script, self.with_articles = script or {}, with_articles
 
     def prepare(self, questions: Sequence[Question]) -> None:
         """There is nothing to learn."""

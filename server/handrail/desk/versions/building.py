@@ -59,6 +59,7 @@ def build(base: Store, text: str, data: Path | None) -> Store:
     reader = base.reader if (old.reader, old.readers) == (new.reader, new.readers) else None
     model = base.service.model if old.model == new.model else None
     store = load_store(base.folder, data, reader, model, text=text, back_ends=back_ends)
+    store = replace(store, library=base.library)
     store.prepare_reader()
     return replace(store, id=base.id)
 

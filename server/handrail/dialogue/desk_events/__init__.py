@@ -3,6 +3,7 @@
 from typing import TypeAlias
 
 from handrail.dialogue.desk_events.approvals import ApprovalEvent
+from handrail.dialogue.desk_events.articles import Quoted, Searched
 from handrail.dialogue.desk_events.copilot import CopilotAnswered, CopilotAsked
 from handrail.dialogue.desk_events.erasure import Erased
 from handrail.dialogue.desk_events.identity import IdentityEvent
@@ -22,7 +23,9 @@ DeskEvent: TypeAlias = (
     | MemoryEvent
     | Pinned
     | Progressed
+    | Quoted
     | RunCancelled
+    | Searched
     | TriageEvent
     | VisitorEvent
     | WaitingEvent

@@ -12,6 +12,7 @@ from handrail.http.access.sign_in import ask_to_sign_in
 from handrail.http.templates import page
 
 FORM_LIMIT = 64 * 1024
+MOST_FILES = 100
 Endpoint = Callable[[Request], Awaitable[Response]]
 Handler = Callable[[Request, SignedIn], Awaitable[Response]]
 
@@ -26,11 +27,16 @@ def admin_only(handler: Handler) -> Endpoint:
     return _guard(handler, for_admins=True)
 
 
+def admin_upload(handler: Handler) -> Endpoint:
+    """Like `admin_only`, for a form with files."""
+    return _guard(handler, for_admins=True, files=MOST_FILES)
+
+
 def refusal(request: Request, login: SignedIn, status: int, title: str, why: str) -> Response:
     return page(request, "admin/refusal.html", status, login=login, title=title, why=why)
 
 
-def _guard(handler: Handler, *, for_admins: bool) -> Endpoint:
+def _guard(handler: Handler, *, for_admins: bool, files: int = 0) -> Endpoint:
     @wraps(handler)
     async def endpoint(request: Request) -> Response:
         login = await signed_in(request)
@@ -40,7 +46,7 @@ def _guard(handler: Handler, *, for_admins: bool) -> Endpoint:
             why = "Ask an admin to do this, or to make you one."
             return refusal(request, login, 403, "This page is for admins", why)
         if request.method == "POST":
-            form = await request.form(max_files=0)
+            form = await request.form(max_files=files)
             if not from_our_page(request, form.get("csrf"), login.csrf):
                 why = "Nothing was changed. Go back, reload the page and try again."
                 return refusal(request, login, 403, "That form had expired", why)

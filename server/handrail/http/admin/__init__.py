@@ -3,7 +3,7 @@
 from starlette.responses import RedirectResponse
 from starlette.routing import BaseRoute, Route
 
-from handrail.http.admin import audit, deliveries, notice, privacy, review, staff
+from handrail.http.admin import audit, deliveries, knowledge, notice, privacy, review, staff
 
 routes: list[BaseRoute] = [
     Route("/admin", lambda request: RedirectResponse("/admin/staff", 303)),
@@ -13,4 +13,5 @@ routes: list[BaseRoute] = [
     *privacy.routes,
     *deliveries.routes,
     *notice.routes,
+    *knowledge.routes,
 ]

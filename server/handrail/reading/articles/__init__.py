@@ -1,0 +1,1 @@
+"""Reads help articles, and finds the passages that answer a question."""
