@@ -10,13 +10,16 @@ import numpy as np
 import snowballstemmer
 
 from handrail.reading.articles.article import Article, Base, Passage
+from handrail.reading.articles.common import common_questions
 from handrail.reading.local.cache import Array
 from handrail.reading.local.encoder import load_encoder
 from handrail.reading.local.model_files import find_model
 from handrail.reading.local.text import fold, tidy, words
 
-WHOLE, BEST_PART, WORDS = 0.4, 0.35, 0.25
-"""The shares of a score: the passage's meaning, its closest sentence's, and the words shared."""
+WORDS = 0.3
+"""The share of a score that comes from the words in common. The rest is from the meaning."""
+REWORDED = 0.7
+"""The most of a score that comes from the plain wording of a common question."""
 _FILLER = frozenset(
     re.findall(
         r"\w+",
@@ -35,16 +38,15 @@ class Index:
         self._encoder = load_encoder(*find_model(model_folder))
         self._entries = [(article, each) for article in articles for each in article.passages]
         self._holding: dict[str, list[int]] = defaultdict(list)
-        rows, sizes = [], []
-        for article in articles:
-            texts = [_texts(article, passage) for passage in article.passages]
-            # An article at a time, so that a change to one leaves the others in the cache.
-            rows.append(self._encoder.embed_examples([text for each in texts for text in each]))
-            sizes += map(len, texts)
+        self._common = common_questions(self._encoder)
+        # An article at a time, so that a change to one leaves the others in the cache.
+        rows = [
+            self._encoder.embed_examples([_whole(article, each) for each in article.passages])
+            for article in articles
+        ]
         self._vectors = np.concatenate(rows) if rows else np.empty(0)
-        self._starts = np.cumsum([0, *sizes[:-1]])
-        for at, (article, passage) in enumerate(self._entries):
-            for stem in _stems(f"{article.title} {passage.heading} {passage.text}"):
+        for at, entry in enumerate(self._entries):
+            for stem in _stems(_whole(*entry)):
                 self._holding[stem].append(at)
 
     def search(
@@ -53,14 +55,15 @@ class Index:
         text = tidy(question)
         if not (self._entries and words(text)):
             return []
-        alike = self._vectors @ self._encoder.embed(text)
-        scores = (
-            WHOLE * alike[self._starts]
-            + BEST_PART * np.maximum.reduceat(alike, self._starts)
-            + WORDS * self._words_shared(text)
-        )
+        plain, sureness = self._common.nearest(text)
+        share = REWORDED * sureness
+        scores = (1 - share) * self._scores(text) + share * self._scores(plain)
         ranked = [at for at in np.argsort(-scores) if self._entries[at][0].base in bases]
         return [(round(max(float(scores[at]), 0), 3), *self._entries[at]) for at in ranked[:most]]
+
+    def _scores(self, text: str) -> Array:
+        meaning = self._vectors @ self._encoder.embed(text)
+        return np.asarray((1 - WORDS) * meaning + WORDS * self._words_shared(text))
 
     def _words_shared(self, text: str) -> Array:
         """The share of its words that each passage holds. The rarer a word, the more it weighs.
@@ -81,11 +84,8 @@ def index_of(articles: tuple[Article, ...], model_folder: Path | None) -> Index:
     return Index(articles, model_folder)
 
 
-def _texts(article: Article, passage: Passage) -> list[str]:
-    """What is embedded: the whole first, then its heading and each sentence."""
-    sentences = re.split(r"(?<=[.!?])\s+|\n", passage.text)
-    whole = f"{article.title}. {passage.heading}. {passage.text}"
-    return [whole, passage.heading or article.title, *sentences]
+def _whole(article: Article, passage: Passage) -> str:
+    return f"{article.title}. {passage.heading}. {passage.text}"
 
 
 def _stems(text: str) -> list[str]:
