@@ -101,7 +101,11 @@ class Rehearsal:
             self._append([said or event])
         while view.needs_turn:
             memory = self.memory.for_turn(view)
-            self._append(await take_turn(store.service, store.reader, view, store.today(), memory, store.search))
+            self._append(
+                await take_turn(
+                    store.service, store.reader, view, store.today(), memory, store.search
+                )
+            )
             if call := view.open_call:
                 service = store.service
                 if call.started.step == verifying.STEP:

@@ -47,8 +47,16 @@ class Uploads(Part):
             count = session.exec(select(func.count()).where(Upload.store == store)).one()
             if not known and count >= MOST_UPLOADS:
                 raise Refused(f"{file}: A store can keep {MOST_UPLOADS} uploads. Delete one first.")
-            about = {"file": file, "content": content, "digest": digest, "changed_by": by.name}
-            session.merge(Upload(store=store, name=name, **about))
+            session.merge(
+                Upload(
+                    store=store,
+                    name=name,
+                    file=file,
+                    content=content,
+                    digest=digest,
+                    changed_by=by.name,
+                )
+            )
             action = "Replaced an article" if known else "Uploaded an article"
             record(session, by, "change", action, file, store=store)
 
@@ -93,7 +101,7 @@ class Uploads(Part):
     async def _load(self, store: str, name: str) -> Article | None:
         row = await self.core.db.read(lambda session: session.get(Upload, (store, name)))
         try:
-            return await _aside(lambda: row and parsed(row.file, row.content, "uploads"))
+            return await _aside(lambda: parsed(row.file, row.content, "uploads")) if row else None
         except BadArticle as error:
             log.warning("The uploaded article %s is left out. %s", name, error)
             return None

@@ -126,7 +126,9 @@ class Workers:
 
     async def _take_turn(self, job: _Job, store: Store, base: View) -> None:
         memory = await self.memories.for_turn(store.id, base)
-        events = await take_turn(store.service, store.reader, base, store.today(), memory, store.search)
+        events = await take_turn(
+            store.service, store.reader, base, store.today(), memory, store.search
+        )
         if not events:
             raise RuntimeError("The turn came to nothing")
         # If anything was added meanwhile, this answers a conversation that has moved on.

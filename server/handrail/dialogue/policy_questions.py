@@ -22,6 +22,7 @@ _OWN_ORDER = re.compile(
     re.IGNORECASE,
 )
 _OWN_THING = re.compile(r"\b(my|mine|our|this|these|those|it|them|me)\b", re.IGNORECASE)
+_IT = re.compile(r"\bit\b(?! (takes?|costs?|ok|okay|free|true|worth)\b)", re.IGNORECASE)
 _WHAT_IF = re.compile(r"\b(if|policy)\b", re.IGNORECASE)
 
 
@@ -43,6 +44,11 @@ def about_own_order(question: str) -> bool:
 def asks_how_things_are(question: str) -> bool:
     """As "how long do I have?" does, and "can I send it back?" does not."""
     return bool(_ASKS_HOW_THINGS_ARE.match(question)) and not about_own_order(question)
+
+
+def speaks_of_it(question: str) -> bool:
+    """As "is it out for delivery?" does, and "does it cost anything?" does not."""
+    return bool(_IT.search(question)) and not _WHAT_IF.search(question)
 
 
 def in_general(question: str) -> bool:

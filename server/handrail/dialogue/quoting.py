@@ -51,7 +51,10 @@ def _between_requests(
     own = _gave_values(turn) or policy_questions.about_own_order(question)
     if (leans and (own or not question)) or (not question and reply.picked("more") == "done"):
         return False
-    may_be_a_request = mentions and not policy_questions.asks_how_things_are(question)
+    may_be_a_request = mentions and (
+        policy_questions.speaks_of_it(question)
+        or not policy_questions.asks_how_things_are(question)
+    )
     if may_be_a_request and not policy_questions.in_general(question):
         return False
     searched = yield from _search(turn, reply.text)

@@ -15,8 +15,8 @@ from handrail.desk.desk import open_desk
 from handrail.desk.stores import Store
 from handrail.http import (
     admin,
-    builder,
     articles,
+    builder,
     inbox,
     photos,
     staff_tools,

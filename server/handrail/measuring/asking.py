@@ -44,6 +44,7 @@ async def say(store: Store, view: View, text: str) -> list[e.Event]:
     try:
         questions = next(hearing)
         while True:
+            assert isinstance(questions, list), "a turn without articles searches none"
             readings = await read(store.reader, view.transcript, questions, store.service.gates)
             questions = hearing.send(readings)
     except StopIteration:

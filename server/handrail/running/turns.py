@@ -26,7 +26,11 @@ CANNOT_JUDGE = "This store's reader cannot judge a written procedure."
 
 
 async def take_turn(
-    service: CheckedService, reader: Reader, view: View, today: date, memory: Memory | None = None,
+    service: CheckedService,
+    reader: Reader,
+    view: View,
+    today: date,
+    memory: Memory | None = None,
     search: Callable[[str], Awaitable[Searched]] | None = None,
 ) -> list[Event]:
     """The events that follow `view.seq`. It leaves the view as it was, and never raises."""

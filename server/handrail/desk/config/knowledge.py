@@ -18,7 +18,7 @@ class KnowledgeSettings(BaseModel):
         description="How many passages the agent may quote for one question before it hands off.",
     )
     minimum_score: float = Field(
-        0.52,
+        0.53,
         ge=0,
         le=1,
         title="Minimum score",

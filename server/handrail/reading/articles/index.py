@@ -19,7 +19,7 @@ from handrail.reading.local.text import fold, tidy, words
 WORDS = 0.3
 """The share of a score that comes from the words in common. The rest is from the meaning."""
 REWORDED = 0.7
-"""The most of a score that comes from the plain wording of a common question."""
+"""How far a score may rise towards that of the plain wording of a common question."""
 _FILLER = frozenset(
     re.findall(
         r"\w+",
@@ -56,9 +56,10 @@ class Index:
         if not (self._entries and words(text)):
             return []
         plain, sureness = self._common.nearest(text)
-        share = REWORDED * sureness
-        scores = (1 - share) * self._scores(text) + share * self._scores(plain)
-        ranked = [at for at in np.argsort(-scores) if self._entries[at][0].base in bases]
+        scores = self._scores(text)
+        scores += REWORDED * sureness * np.maximum(self._scores(plain) - scores, 0)
+        order: list[int] = np.argsort(-scores).tolist()
+        ranked = [at for at in order if self._entries[at][0].base in bases]
         return [(round(max(float(scores[at]), 0), 3), *self._entries[at]) for at in ranked[:most]]
 
     def _scores(self, text: str) -> Array:
