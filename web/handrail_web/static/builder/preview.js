@@ -51,7 +51,9 @@ class DraftPreview extends HTMLElement {
       if (message.value.trim()) this.#say({ text: message.value });
       message.value = "";
     };
-    log.onclick = ({ target }) => target.matches(".choices button") && this.#press(target);
+    log.onclick = ({ target }) => {
+      if (target.matches(".choices button")) this.#press(target);
+    };
     log.onsubmit = (event) => {
       event.preventDefault();
       const fields = [...event.target.querySelectorAll("[data-name]")];
