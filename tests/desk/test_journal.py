@@ -6,7 +6,7 @@ from contextlib import suppress
 
 import pytest
 
-from handrail.desk.desk import open_desk
+from handrail.desk.desk import Timing, open_desk
 from handrail.desk.journal import Decision, Journal
 from handrail.desk.refusals import Refused
 from handrail.dialogue import events as e
@@ -15,11 +15,13 @@ from handrail.storage.leases import Holder
 from support.desk import BROKEN_BOOTS, PERSON, Customer, outdoor, sql, staff
 
 FLAG = e.Flagged(why="test")
+NO_CHORES = Timing(tick=3600)
 
 
 @pytest.fixture
 async def desk(tmp_path):
-    async with open_desk(tmp_path, [outdoor(tmp_path)]) as desk:
+    # No chores, which would add events of their own between two looks at the log.
+    async with open_desk(tmp_path, [outdoor(tmp_path)], NO_CHORES) as desk:
         yield desk
 
 
@@ -37,7 +39,7 @@ async def test_whatever_two_processes_do_at_once_all_follows_from_the_log(desk, 
                 more = (text, str(number)) if action == "reply" else ()
                 await getattr(desk.handoffs, action)(customer.id, who, *more)
 
-    async with open_desk(tmp_path, desk.stores.values()) as other:
+    async with open_desk(tmp_path, desk.stores.values(), NO_CHORES) as other:
         actions = ["send"] * 4 + ["claim", "reply", "hand_back", "resolve"]
         pools = [(desk, other), tokens, actions, [BROKEN_BOOTS, PERSON, "hello"], range(30)]
         for _ in range(20):
