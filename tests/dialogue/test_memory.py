@@ -1,10 +1,14 @@
+from dataclasses import replace
+
 import pytest
 
+from handrail.desk.config.memory import MemorySettings
 from handrail.desk.stores import load_store
-from handrail.dialogue import events as e
-from handrail.dialogue.memory.held import Memory
+from handrail.desk.versions.replay_logs import replay_log
 from handrail.dialogue.memory.references import reference_in
 from handrail.service.problems import DefinitionError
+from handrail.storage.log import Entry
+from handrail.storage.tables import now
 from handrail.testing import ScriptedReader, rehearse
 from support.chats import JACKET, SCRIPT, chat_after
 from support.destinations import add_settings
@@ -104,15 +108,12 @@ async def test_a_change_left_to_staff_is_not_called_done():
 async def test_the_log_holds_enough_to_replay_it():
     texts = (LAST_CHAT, "send it faster", "No", JACKET, "Yes")
     chat = await chat_of(ANA, *texts, details={"speed": "express"}, past=[(await refunded(), 1)])
-    again = await chat_of(ANA)
-    again.memory.hold(Memory.used_in(chat.log))
-    for text in texts:
-        await again.send(text)
-
-    def spoken(log):
-        return [each for each in log if isinstance(each, e.Asked | e.AgentSaid)]
-
-    assert chat.last.action == "confirm" and spoken(again.log) == spoken(chat.log)
+    live, entries = chat.store, [Entry(n, now(), event) for n, event in enumerate(chat.log, 1)]
+    same = await replay_log(live, live, "main", "rehearsal", entries)
+    assert chat.last.action == "confirm" and not (same.partly or same.turning)
+    settings = live.settings.model_copy(update={"memory": MemorySettings(slots=[])})
+    forgetful = await replay_log(live, replace(live, settings=settings), "main", "", entries)
+    assert forgetful.turning
 
 
 @pytest.mark.parametrize(

@@ -26,9 +26,6 @@ class RehearsedMemory:
     def for_turn(self, view: View) -> Memory | None:
         return self._of(proved_address(view)) if self._store.settings.memory.enabled else None
 
-    def hold(self, memory: Memory) -> None:
-        self._held[memory.email] = memory
-
     def follow(self, view: View, events: Sequence[Event]) -> None:
         if view.verified:
             self._change(view.verified.email, news(view, events, self._slots))
@@ -51,7 +48,7 @@ class RehearsedMemory:
         for email in {event.email for event in log if isinstance(event, Verified)}:
             memory = self._of(email)
             chats = [*memory.chats, *(chat.as_past(zone) for chat in chats_of(email, entries))]
-            self.hold(replace(memory, chats=tuple(sorted(chats, key=lambda chat: chat.day))))
+            self._held[email] = replace(memory, chats=tuple(sorted(chats, key=lambda c: c.day)))
 
     def _of(self, email: str) -> Memory:
         return self._held.get(email) or Memory(email)
@@ -59,4 +56,4 @@ class RehearsedMemory:
     def _change(self, email: str, changed: Mapping[str, Detail | None]) -> None:
         memory = self._of(email)
         details = {each.slot: each for each in memory.details} | dict(changed)
-        self.hold(replace(memory, details=tuple(filter(None, details.values()))))
+        self._held[email] = replace(memory, details=tuple(filter(None, details.values())))

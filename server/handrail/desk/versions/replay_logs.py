@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Iterator, Sequence
 from typing import get_args
 
+from handrail.desk.memory.rules import remembered_slots
 from handrail.desk.stores import MAIN, Store
 from handrail.desk.versions.replay_answers import Comparison, answer_in
 from handrail.dialogue import events as e
@@ -14,6 +15,7 @@ from handrail.dialogue.desk_events.erasure import Erased
 from handrail.dialogue.desk_events.versions import Pinned
 from handrail.dialogue.event_parts import ByStaff
 from handrail.dialogue.fold import apply, fold
+from handrail.dialogue.memory.held import Memory
 from handrail.dialogue.view import View
 from handrail.running.turns import take_turn
 from handrail.storage.log import Entry
@@ -44,7 +46,7 @@ async def replay_log(
             unread = len(before.unread) or unread
             continue
         await asyncio.sleep(0)  # A turn that reads nothing would never let a live chat in.
-        old, new = await _again(live, before, stretch[0]), await _again(draft, after, stretch[0])
+        old, new = await _again(live, before, stretch), await _again(draft, after, stretch)
         heard = " / ".join(said[-unread:])
         found.add(len(said), heard, answer_in(old), answer_in(new), by_step=by_step)
         if found.turning:
@@ -57,11 +59,16 @@ async def replay_log(
     return found
 
 
-async def _again(store: Store, view: View, first: Entry) -> list[e.Event]:
+async def _again(store: Store, view: View, logged: Sequence[Entry]) -> list[e.Event]:
+    first, settings = logged[0], store.settings.memory
     if isinstance(first.event, e.Opened):
         return opening(store.service, first.event.conversation)
     day = first.at.astimezone(store.settings.time_zone).date()
-    return await take_turn(store.service, store.reader, view, day)
+    slots = remembered_slots(settings, store.service)
+    memory = Memory.used_in((entry.event for entry in logged), view, slots)
+    return await take_turn(
+        store.service, store.reader, view, day, memory if settings.enabled else None
+    )
 
 
 def _take_in(view: View, turn: Sequence[e.Event], logged_end: Entry) -> None:

@@ -1,10 +1,9 @@
 """The memory that the caller brings to a turn, and how its events move the view."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from typing import Self
 
-from handrail.dialogue.desk_events.identity import Verified
 from handrail.dialogue.desk_events.memory import (
     ChatRecalled,
     Detail,
@@ -31,18 +30,16 @@ class Memory:
         return view.verified is not None and view.verified.email == self.email
 
     @classmethod
-    def used_in(cls, log: Iterable[Event]) -> Self:
-        """As much of it as a log drew on, which is enough to replay that log."""
-        email, details, chats = "", dict[str, Detail](), []
-        for event in log:
+    def used_in(cls, turn: Iterable[Event], view: View, slots: Collection[str]) -> Self:
+        """As much of it as a logged turn drew on, which is enough to take that turn again."""
+        details, chats = [], []
+        for event in turn:
             match event:
-                case Verified():
-                    email = event.email
-                case DetailOffered(slot=slot, value=value, label=label, of_chat=False):
-                    details.setdefault(slot, Detail(slot=slot, value=value, label=label))
+                case DetailOffered(of_chat=False) if event.slot in slots:
+                    details.append(Detail(slot=event.slot, value=event.value, label=event.label))
                 case ChatRecalled(chat=PastChat() as chat):
                     chats.append(chat)
-        return cls(email, tuple(details.values()), tuple(sorted(chats, key=lambda c: c.day)))
+        return cls(proved_address(view), tuple(details), tuple(chats))
 
 
 def proved_address(view: View) -> str:
