@@ -92,6 +92,7 @@ class DraftPreview extends HTMLElement {
       if (!taken && !move.press) this.#part("message").value ||= move.text;
       bubble?.remove();
       this.#part("frame").classList.remove("sending");
+      this.#scroll();
     });
   }
 
@@ -114,7 +115,6 @@ class DraftPreview extends HTMLElement {
       for (const id of ["log", "inspector"]) this.#part(id).replaceChildren();
     }
     if (reply.chat) this.#show(reply);
-    this.#scroll();
     return Boolean(reply.chat);
   }
 
