@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 from datetime import timedelta
+from decimal import Decimal
 
-from handrail import Call, Result, Tool, Verdict
+from handrail import Call, Money, Result, Tool, Verdict
 from handrail_larkfield.database import Database
 from handrail_larkfield.fulfilment import take_from_stock
 from handrail_larkfield.shop import Shop
@@ -82,9 +83,20 @@ class Change:
         if address := call.values.get("address"):
             detail += f", to {', '.join(address.values())}"
         await self.database.record(call, self.name, detail, *effects)
-        return Result(
-            say=f"{self.name}.done", note=f"Recorded in the {self.database.name} database."
-        )
+        return self._done(call, f"Recorded in the {self.database.name} database.")
 
     async def recover(self, call: Call) -> Result | None:
-        return Result(say=f"{self.name}.done") if await self.database.has(call.key) else None
+        return self._done(call) if await self.database.has(call.key) else None
+
+    def _done(self, call: Call, note: str = "") -> Result:
+        def paid_by(*tools: str) -> Money | None:
+            if self.name not in tools:
+                return None
+            return Money(Decimal(call[SLOT_OF[self.name]]), self.shop.wording.currency)
+
+        return Result(
+            say=f"{self.name}.done",
+            note=note,
+            refunded=paid_by("refund-shipping", "refund-order"),
+            credited=paid_by("give-credit", "give-goodwill"),
+        )

@@ -2,9 +2,10 @@
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
+from decimal import Decimal
 from typing import Any
 
-from handrail import Call, Order, Orders, Result, Rule, Say, Tool, Verdict
+from handrail import Call, Money, Order, Orders, Result, Rule, Say, Tool, Verdict
 
 TIMEOUT = 30
 
@@ -62,8 +63,13 @@ class Change:
         if self._judge(order, call).outcome != "allow":
             return Result(ok=False, note="The order changed after its check. Nothing was done.")
         await self.make(order, call)
-        return Result(say=f"{self.name}.done")
+        return self._done(order, call)
 
     async def _recover(self, call: Call) -> Result | None:
         order = await self._find(call)
-        return Result(say=f"{self.name}.done") if order and self.is_made(order, call) else None
+        return self._done(order, call) if order and self.is_made(order, call) else None
+
+    def _done(self, order: Order, call: Call) -> Result:
+        owed = call.values.get("refundable")
+        refunded = Money(Decimal(owed), order.total.currency) if owed else None
+        return Result(say=f"{self.name}.done", refunded=refunded)

@@ -1,9 +1,10 @@
 """Pays through the store's back end, and finds out how a payment went."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import timedelta
+from decimal import Decimal
 
-from handrail import Call, Order, Orders, Payments, Payout, PayoutKind, PayoutStatus, Result
+from handrail import Call, Money, Order, Orders, Payments, Payout, PayoutKind, PayoutStatus, Result
 
 TIMEOUT = 30
 LINES = {
@@ -31,16 +32,20 @@ class Till:
 
     async def pay(self, order: Order, payout: Payout) -> Result:
         assert self.payments, "a tool is offered only for a kind that can be paid"
-        return _result(payout.kind, await self.payments.pay(order, payout))
+        return _result(payout.kind, payout.amount, await self.payments.pay(order, payout))
 
     async def recover(self, kind: PayoutKind, call: Call) -> Result | None:
         assert self.payments
         order = await self.order_of(call)
         status = await self.payments.find_payout(order, call.key) if order else None
-        return _result(kind, status) if status else None
+        if not (order and status):
+            return None
+        amount = Decimal(call.values.get("payout") or call["amount"])
+        return _result(kind, Money(amount, order.total.currency), status)
 
 
-def _result(kind: PayoutKind, status: PayoutStatus) -> Result:
+def _result(kind: PayoutKind, amount: Money, status: PayoutStatus) -> Result:
+    paid = Result(credited=amount) if kind in ("credit", "goodwill") else Result(refunded=amount)
     if status == "pending":
-        return Result(say="payout.pending", note="The payment provider has it as pending.")
-    return Result(say=f"{kind}.done")
+        return replace(paid, say="payout.pending", note="The payment provider has it as pending.")
+    return replace(paid, say=f"{kind}.done")

@@ -8,6 +8,7 @@ import pytest
 
 from handrail.desk.desk import Timing, open_desk
 from handrail.desk.journal import Decision, Journal
+from handrail.desk.rebuilding import rebuild
 from handrail.desk.refusals import Refused
 from handrail.dialogue import events as e
 from handrail.dialogue.fold import fold
@@ -57,7 +58,7 @@ async def test_whatever_two_processes_do_at_once_all_follows_from_the_log(desk, 
     assert sql(tmp_path, "SELECT * FROM leases") == []
     rows = sql(tmp_path, "SELECT * FROM conversations ORDER BY id")
     sql(tmp_path, "DELETE FROM conversations")
-    await desk.journal.rebuild_rows()
+    await rebuild(desk.db)
     assert sql(tmp_path, "SELECT * FROM conversations ORDER BY id") == rows
 
 

@@ -6,6 +6,7 @@ from contextlib import aclosing, closing
 import pytest
 
 from handrail.desk.desk import Timing, open_desk
+from handrail.desk.rebuilding import rebuild
 from handrail.desk.refusals import Refused
 from handrail.dialogue import events as e
 from handrail.dialogue.desk_events.erasure import Erased
@@ -118,8 +119,7 @@ async def test_erasure_leaves_no_byte_of_the_customer_and_keeps_the_books(shop):
     goodwill, _ = [call.values for call in await ana.events(e.CallStarted) if call.changes]
     assert goodwill == {"payout": "7.25"}
     assert fold(after) == await ana.view()
-    await shop.desk.journal.rebuild_rows()
-    await shop.desk.search.rebuild()
+    await rebuild(shop.desk.db)
     assert left_in_files(shop.data, personal) == []
     assert (await shop.desk.handoffs.row(ana.id)).erased
 

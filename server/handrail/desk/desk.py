@@ -21,6 +21,7 @@ from handrail.desk.photos import Photos
 from handrail.desk.presence import Presence
 from handrail.desk.privacy import Privacy
 from handrail.desk.refusals import Refused
+from handrail.desk.reports.counting import Counting
 from handrail.desk.research import Research
 from handrail.desk.review.doubts import Doubts
 from handrail.desk.search import Search
@@ -68,6 +69,7 @@ class Desk:
         self.triage = Triage(core, self.presence)
         self.search = Search(core)
         self.doubts = Doubts(core)
+        self.counting = Counting(core)
         self.staff_calls = StaffCalls(core, workers)
         self.research = Research(core, self.staff_calls)
         self.copilot = Copilot(core, self.research)

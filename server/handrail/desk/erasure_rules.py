@@ -61,7 +61,7 @@ RULES: dict[str, Rule] = {
         amounts="values",
     ),
     "CallFinished": Rule(
-        keep="key tool receipt say mend at_stake limits run unverified",
+        keep="key tool receipt say mend refunded credited at_stake limits run unverified",
         blank="records facts note card",
         amounts="values",
     ),

@@ -14,7 +14,7 @@ from handrail.desk.refusals import NotSaved, Refused
 from handrail.desk.state import State
 from handrail.dialogue.events import Event
 from handrail.dialogue.view import View
-from handrail.storage import leases, log, rows
+from handrail.storage import leases, log
 from handrail.storage.appends import Append, write_appends
 from handrail.storage.database import Database, StorageError
 from handrail.storage.tables import now
@@ -83,14 +83,6 @@ class Journal:
             # The old holder may be alive after all, and have started a call since.
             ours = await self._db.read(lambda s: leases.is_held(s, self._holder, conversation))
             return state if ours else None
-
-    async def rebuild_rows(self) -> None:
-        """Derive every inbox row afresh from the log."""
-        for conversation in await self._db.read(log.conversation_ids):
-            async with self._lock(conversation):
-                state = await self._catch_up(State(conversation))
-                await self._db.write_together(rows.save, state.row)
-            self.feed.publish(conversation, ())
 
     async def close(self) -> None:
         await asyncio.gather(*self._appending, return_exceptions=True)

@@ -13,7 +13,7 @@ from handrail.dialogue.desk_events.erasure import Erased
 from handrail.dialogue.desk_events.triage import Noted
 from handrail.dialogue.desk_events.visitors import Rated
 from handrail.dialogue.desk_events.waiting import EmailLeft
-from handrail.storage import log, search
+from handrail.storage import search
 from handrail.storage.log import Entry
 from handrail.storage.rows import one_line
 
@@ -40,15 +40,10 @@ class Search(Part):
     def erase(self, session: Session, conversation: str) -> None:
         search.remove(session, conversation)
 
-    async def rebuild(self) -> None:
-        """Derive what can be found afresh from the log."""
 
-        def index(session: Session, conversation: str) -> None:
-            search.remove(session, conversation)
-            search.add(session, conversation, _texts(log.read(session, conversation).entries))
-
-        for conversation in await self.core.db.read(log.conversation_ids):
-            await self.core.db.write(partial(index, conversation=conversation))
+def reindex(session: Session, conversation: str, whole_log: Sequence[Entry]) -> None:
+    search.remove(session, conversation)
+    search.add(session, conversation, _texts(whole_log))
 
 
 def _texts(entries: Sequence[Entry]) -> list[str]:

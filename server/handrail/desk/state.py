@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Self
 
+from handrail.desk.reports.tally import Tally
 from handrail.dialogue import events as e
 from handrail.dialogue.desk_events.erasure import Erased
 from handrail.dialogue.fold import apply
@@ -24,6 +25,7 @@ class State:
     store: str = ""
     view: View = field(default_factory=View)
     row: rows.Columns = field(default_factory=dict)
+    tally: Tally = field(default_factory=Tally)
     call_started: datetime | None = None
     """When the latest call was committed."""
     damaged_at: int | None = None
@@ -41,7 +43,7 @@ class State:
         if not entries:
             return self
         row = dict(self.row) or rows.first_row(store, self.conversation, entries[0].at)
-        state = replace(self, store=store, view=self.view.fork(), row=row)
+        state = replace(self, store=store, view=self.view.fork(), row=row, tally=self.tally.fork())
         for entry in entries:
             state._take_in(entry)
         return state
@@ -50,6 +52,7 @@ class State:
         if not entry.readable or entry.seq != self.view.seq + 1:
             self.damaged_at = self.view.seq + 1
         try:
+            self.tally.take_in(self.store, entry, self.view)
             apply(self.view, entry.event)
         except Exception:
             log.exception("Event %d of conversation %s will not fold", entry.seq, self.conversation)

@@ -270,6 +270,8 @@ class CallFinished(Versioned):
     say: str | None = None
     card: Card | None = None
     mend: tuple[str, ...] = ()
+    refunded: Sum | None = None
+    credited: Sum | None = None
     at_stake: Sum | None = None
     """The money that an approval would answer for."""
     unverified: bool = False

@@ -12,14 +12,14 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any
 
-from handrail.dialogue.desk_events.approvals import Acting, Sum
+from handrail.dialogue.desk_events.approvals import Acting
 from handrail.dialogue.events import CallFinished, CallStarted
 from handrail.dialogue.view import OpenCall
 from handrail.running.agents.exchange import AgentsWithin
 from handrail.running.agents.written import Written
 from handrail.running.identity import Page, proof_for, refusal_of
 from handrail.running.invoking import cause_of, invoke
-from handrail.running.parsing import check_input, parse_result, reveal_secrets
+from handrail.running.parsing import check_input, parse_result, reveal_secrets, sum_of
 from handrail.running.reach import ChatSource, Reach
 from handrail.running.workflows.coordinator import Coordinator, coordinate
 from handrail.running.workflows.engine import Engine, Oversight
@@ -182,14 +182,16 @@ class _Attempt:
             unknown = self.finish("unknown", note="It was interrupted, and is refused now.")
             return await self.recover(tool) or unknown
         status: CallStatus = "denied" if verdict.outcome == "deny" else "needs_approval"
-        return self.finish(status, note=verdict.note, say=verdict.say, at_stake=_at_stake(verdict))
+        return self.finish(
+            status, note=verdict.note, say=verdict.say, at_stake=sum_of(verdict.at_stake)
+        )
 
     def is_approved(self, verdict: Verdict) -> bool:
         """Staff approved what they were shown. Another reason or amount needs them again."""
         shown = self.open.approved
         if shown is None or verdict.outcome != "needs_approval":
             return False
-        return (verdict.note, _at_stake(verdict)) == (shown.note, shown.at_stake)
+        return (verdict.note, sum_of(verdict.at_stake)) == (shown.note, shown.at_stake)
 
     async def execute(self, tool: Tool, on_late: LateReceipt | None) -> CallFinished:
         if isinstance(tool, Coordinator):
@@ -258,11 +260,6 @@ def _actor(acting: Acting | None) -> Actor | None:
         return None
     limit = Money(acting.limit.amount, acting.limit.currency)
     return Actor(name=acting.name, role=acting.role, limit=limit)
-
-
-def _at_stake(verdict: Verdict) -> Sum | None:
-    money = verdict.at_stake
-    return Sum(amount=money.amount, currency=money.currency) if money else None
 
 
 def _receipt(status: CallStatus, started: datetime, seconds: float) -> Receipt:

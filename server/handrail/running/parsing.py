@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from handrail.dialogue.desk_events.approvals import Sum
 from handrail.dialogue.events import FoundRecord, Value
 from handrail.running import vault
 from handrail.service.facts import plain_facts
@@ -60,7 +61,13 @@ def parse_result(service: CheckedService, tool: Tool, result: Result) -> dict[st
         "say": result.say,
         "card": result.card,
         "mend": result.mend,
+        "refunded": sum_of(result.refunded),
+        "credited": sum_of(result.credited),
     }
+
+
+def sum_of(money: Money | None) -> Sum | None:
+    return Sum(amount=money.amount, currency=money.currency) if money else None
 
 
 def _parts(whole: Result | Record) -> Iterator[Result | Record]:

@@ -72,6 +72,9 @@ class Result:
     say: str | None = None
     """The name of a line."""
     card: Card | None = None
+    refunded: Money | None = None
+    credited: Money | None = None
+    """What it paid back, and what it gave as store credit, for reports."""
     data: Any = None
     """For the workflow or agent that called it. It is never logged."""
     mend: Sequence[str] = ()

@@ -7,7 +7,6 @@ from sqlmodel import Session
 
 from handrail.desk.parts import Part
 from handrail.desk.state import State
-from handrail.desk.versions.publishing import ENVIRONMENTS
 from handrail.dialogue import events as e
 from handrail.dialogue.desk_events.erasure import Erased
 from handrail.storage.log import Entry
@@ -26,26 +25,32 @@ _PICK = update(_doubts).where(
 
 class Doubts(Part):
     def follow(self, state: State, entries: Sequence[Entry]) -> Callable[[Session], object] | None:
-        events = [entry.event for entry in entries]
-        if isinstance(events[-1], Erased):  # For a rebuild, which meets the blanked messages.
-            return lambda session: self.forget(session, state.conversation)
-        if not (state.view.latest and any(isinstance(event, e.Heard) for event in events)):
-            return None
-        if doubt := _doubt(state, entries):
-            return lambda session: session.connection().execute(_ADD, doubt)
-        if pick := _pick(state, events):
-            return lambda session: session.connection().execute(_PICK, pick)
+        return follow(state, entries)
+
+    def erase(self, session: Session, conversation: str) -> None:
+        forget(session, conversation)
+
+
+def follow(state: State, entries: Sequence[Entry]) -> Callable[[Session], object] | None:
+    events = [entry.event for entry in entries]
+    if isinstance(events[-1], Erased):  # For a rebuild, which meets the blanked messages.
+        return lambda session: forget(session, state.conversation)
+    if not (state.view.latest and any(isinstance(event, e.Heard) for event in events)):
         return None
+    if doubt := _doubt(state, entries):
+        return lambda session: session.connection().execute(_ADD, doubt)
+    if pick := _pick(state, events):
+        return lambda session: session.connection().execute(_PICK, pick)
+    return None
 
-    def forget(self, session: Session, conversation: str) -> None:
-        session.connection().execute(delete(_doubts).filter_by(conversation=conversation))
 
-    erase = forget
+def forget(session: Session, conversation: str) -> None:
+    session.connection().execute(delete(_doubts).filter_by(conversation=conversation))
 
 
 def _doubt(state: State, entries: Sequence[Entry]) -> dict[str, object] | None:
     pinned, typed = state.view.pinned, [each for each in state.view.latest if not each.press]
-    if not (typed and pinned and pinned.environment in ENVIRONMENTS):
+    if not (typed and pinned):
         return None
     missed = read = False
     reason = question = None

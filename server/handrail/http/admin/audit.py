@@ -1,12 +1,10 @@
 """The audit trail, as a page and as a spreadsheet."""
 
 import re
-from collections.abc import AsyncIterator, Iterable, Mapping
+from collections.abc import AsyncIterator, Mapping
 from datetime import UTC, date
-from io import StringIO
 from urllib.parse import urlencode
 
-from defusedcsv import csv
 from starlette.requests import Request
 from starlette.responses import Response, StreamingResponse
 from starlette.routing import Route
@@ -18,7 +16,8 @@ from handrail.desk.staff import list_staff
 from handrail.dialogue.by_staff.wording import title_of
 from handrail.http.access.guards import admin_only, refusal
 from handrail.http.access.identity import desk_of
-from handrail.http.templates import PRIVATE, page
+from handrail.http.admin.spreadsheets import MARK, csv_lines, saved_as
+from handrail.http.templates import page
 from handrail.storage.audit import AuditEntry
 
 WORDS_LIMIT = 200
@@ -69,13 +68,11 @@ async def download(request: Request, login: SignedIn) -> Response:
     emails = await _emails(request)
 
     async def text() -> AsyncIterator[str]:
-        # Without the byte order mark, Excel garbles accented names.
-        yield "\ufeff" + _lines([COLUMNS])
+        yield MARK + csv_lines([COLUMNS])
         async for entries in desk_of(request).audit.pages(filters):
-            yield _lines(_cells(entry, emails) for entry in entries)
+            yield csv_lines(_cells(entry, emails) for entry in entries)
 
-    headers = {**PRIVATE, "Content-Disposition": 'attachment; filename="audit-trail.csv"'}
-    return StreamingResponse(text(), media_type="text/csv", headers=headers)
+    return StreamingResponse(text(), media_type="text/csv", headers=saved_as("audit-trail"))
 
 
 def _filters(typed: Mapping[str, str]) -> Filters:
@@ -98,13 +95,7 @@ async def _emails(request: Request) -> dict[int | None, str]:
 def _cells(entry: AuditEntry, emails: Mapping[int | None, str]) -> list[str]:
     at = entry.at.astimezone(UTC).isoformat(timespec="seconds")
     values = {**entry.model_dump(), "at": at, "email": emails.get(entry.staff, "")}
-    # defusedcsv looks at the first character, and a spreadsheet may look past white space.
-    return [values[column].strip() for column in COLUMNS]
-
-
-def _lines(rows: Iterable[Iterable[str]]) -> str:
-    csv.writer(text := StringIO(), quoting=csv.QUOTE_ALL).writerows(rows)
-    return text.getvalue()
+    return [values[column] for column in COLUMNS]
 
 
 routes = [Route("/admin/audit", trail), Route("/admin/audit.csv", download)]

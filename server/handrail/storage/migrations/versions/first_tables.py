@@ -55,6 +55,64 @@ def upgrade() -> None:
     op.create_index(op.f("ix_audit_conversation"), "audit", ["conversation"], unique=False)
     op.create_index(op.f("ix_audit_topic"), "audit", ["topic"], unique=False)
     op.create_table(
+        "chat_payments",
+        sa.Column("conversation", sa.String(), nullable=False),
+        sa.Column("chat", sa.BigInteger(), nullable=False),
+        sa.Column("store", sa.String(), nullable=False),
+        sa.Column("agent", sa.String(), nullable=False),
+        sa.Column("environment", sa.String(), nullable=False),
+        sa.Column("version", sa.Integer(), nullable=False),
+        sa.Column("at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("call", sa.String(), nullable=False),
+        sa.Column("currency", sa.String(), nullable=False),
+        sa.Column("refunded", sa.BigInteger(), nullable=False),
+        sa.Column("credited", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint(
+            "conversation", "chat", "call", "currency", name=op.f("pk_chat_payments")
+        ),
+    )
+    op.create_index("ix_chat_payments_store_at", "chat_payments", ["store", "at"], unique=False)
+    op.create_table(
+        "chat_requests",
+        sa.Column("conversation", sa.String(), nullable=False),
+        sa.Column("chat", sa.BigInteger(), nullable=False),
+        sa.Column("store", sa.String(), nullable=False),
+        sa.Column("agent", sa.String(), nullable=False),
+        sa.Column("environment", sa.String(), nullable=False),
+        sa.Column("version", sa.Integer(), nullable=False),
+        sa.Column("at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("seq", sa.BigInteger(), nullable=False),
+        sa.Column("intent", sa.String(), nullable=False),
+        sa.Column("outcome", sa.String(), nullable=False),
+        sa.Column("action", sa.String(), nullable=False),
+        sa.Column("about", sa.String(), nullable=False),
+        sa.PrimaryKeyConstraint("conversation", "chat", "seq", name=op.f("pk_chat_requests")),
+    )
+    op.create_index(
+        "ix_chat_requests_places",
+        "chat_requests",
+        ["store", "environment", "intent", "outcome", "action", "about", "at", "agent", "version"],
+        unique=False,
+    )
+    op.create_table(
+        "chats",
+        sa.Column("conversation", sa.String(), nullable=False),
+        sa.Column("chat", sa.BigInteger(), nullable=False),
+        sa.Column("store", sa.String(), nullable=False),
+        sa.Column("agent", sa.String(), nullable=False),
+        sa.Column("environment", sa.String(), nullable=False),
+        sa.Column("version", sa.Integer(), nullable=False),
+        sa.Column("at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("outcome", sa.String(), nullable=False),
+        sa.Column("reason", sa.String(), nullable=True),
+        sa.Column("response_seconds", sa.Integer(), nullable=True),
+        sa.Column("rating", sa.Integer(), nullable=True),
+        sa.Column("tokens", sa.BigInteger(), nullable=False),
+        sa.Column("cost", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("conversation", "chat", name=op.f("pk_chats")),
+    )
+    op.create_index("ix_chats_store_at", "chats", ["store", "at"], unique=False)
+    op.create_table(
         "codes",
         sa.Column("call_key", sa.String(), nullable=False),
         sa.Column("store", sa.String(), nullable=False),

@@ -1,0 +1,1 @@
+"""Reports: what each chat came to, and the sums over many."""

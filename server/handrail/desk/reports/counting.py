@@ -1,0 +1,42 @@
+"""Writes the rows that a conversation's tally has changed."""
+
+from collections.abc import Callable, Sequence
+from functools import cache
+
+from sqlalchemy import Insert, delete
+from sqlmodel import Session
+
+from handrail.desk.parts import Part
+from handrail.desk.state import State
+from handrail.storage.engines import upsert
+from handrail.storage.log import Entry
+from handrail.storage.reports import Chat, ChatPayment, ChatRequest
+from handrail.storage.tables import Row, table_of
+
+TABLES: tuple[type[Row], ...] = (Chat, ChatRequest, ChatPayment)
+
+
+class Counting(Part):
+    def follow(self, state: State, entries: Sequence[Entry]) -> Callable[[Session], object] | None:
+        return follow(state)
+
+
+def follow(state: State) -> Callable[[Session], object] | None:
+    def write(session: Session) -> None:
+        for (table, _), columns in state.tally.changed.items():
+            session.connection().execute(_saving(table), columns)
+
+    return write if state.tally.changed else None
+
+
+def forget(session: Session, conversation: str) -> None:
+    for table in map(table_of, TABLES):
+        session.connection().execute(delete(table).filter_by(conversation=conversation))
+
+
+@cache
+def _saving(row: type[Row]) -> Insert:
+    table = table_of(row)
+    insert = upsert(table)
+    rest = {each.name: insert.excluded[each.name] for each in table.c if not each.primary_key}
+    return insert.on_conflict_do_update(index_elements=list(table.primary_key), set_=rest)
