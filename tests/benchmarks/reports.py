@@ -26,16 +26,16 @@ def fill(connection, size):
     """A chat, and a request, for each conversation, all within 29 days."""
     pick, rows = random.Random(1), {chats: [], requests: [], payments: []}
     for number in range(size):
-        key = dict(conversation=f"{pick.getrandbits(128):032x}", chat=3, store="outdoor")
-        key |= dict(agent="main", environment="production", version=1 + 3 * number // size)
-        key |= dict(at=now() - timedelta(days=29 * (1 - number / size)))
+        key = {"conversation": f"{pick.getrandbits(128):032x}", "chat": 3, "store": "outdoor"}
+        key |= {"agent": "main", "environment": "production", "version": 1 + 3 * number // size}
+        key |= {"at": now() - timedelta(days=29 * (1 - number / size))}
         outcome = pick.choices(["resolved", "handed_off", "abandoned"], [6, 2, 2])[0]
         handed, (action, about) = outcome == "handed_off", pick.choice(PLACES)
         rows[chats].append(
-            dict(key, outcome=outcome, tokens=900, cost=1_200_000)
-            | dict(reason=pick.choice(list(REASONS)) if handed else None)
-            | dict(response_seconds=int(pick.lognormvariate(5, 1.5)) if handed else None)
-            | dict(rating=pick.choice([None] * 9 + [1, 3, 4, 4, 5, 5, 5]))
+            dict(key, outcome=outcome, queued=handed, tokens=900, cost=1_200_000)
+            | {"reason": pick.choice(list(REASONS)) if handed else None}
+            | {"response_seconds": int(pick.lognormvariate(5, 1.5)) if handed else None}
+            | {"rating": pick.choice([None] * 9 + [1, 3, 4, 4, 5, 5, 5])}
         )
         ended = "done" if outcome == "resolved" else outcome
         intent = pick.choice(["refund", "refund", "track", "cancel"])
@@ -43,7 +43,7 @@ def fill(connection, size):
             dict(key, seq=9, intent=intent, outcome=ended, action=action, about=about)
         )
         if (intent, ended) == ("refund", "done"):
-            paid = dict(currency="USD", refunded=645_000, credited=120_000)
+            paid = {"currency": "USD", "refunded": 645_000, "credited": 120_000}
             rows[payments].append(dict(key, call="1", **paid))
     for table, each in rows.items():
         connection.execute(insert(table), each)

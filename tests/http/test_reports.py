@@ -9,11 +9,14 @@ from click.testing import CliRunner
 
 from handrail.cli import main
 from handrail.desk.journal import Decision
+from handrail.desk.state import State
 from handrail.desk.stores import load_store
 from handrail.dialogue import events as e
 from handrail.dialogue.desk_events.approvals import Sum
 from handrail.dialogue.desk_events.triage import ClosedIdle
 from handrail.dialogue.desk_events.versions import Pinned
+from handrail.storage.log import Entry
+from handrail.storage.tables import now
 from handrail.testing import ScriptedReader
 from support.desk import PERSON, SCRIPT, Customer, sql
 from support.team import Client
@@ -158,6 +161,15 @@ def test_rebuilt_rows_equal_live_ones_and_figures_survive_erasure(server):
         assert result.output == "Rebuilt 7 conversations.\n"
         assert rows() == live
     assert report(server, "money") == money and report(server, "ratings") == {"4 of 5": ["1", "0"]}
+
+
+@pytest.mark.parametrize("to, outcome", [("slack", "handed_off"), ("nowhere", "abandoned")])
+def test_a_handoff_past_the_inbox_waits_for_no_answer(to, outcome):
+    events = [Pinned(agent="main", environment="production", number=1)]
+    events.append(e.HandedOff(reason="request", to=to))
+    entries = [Entry(seq, now(), event) for seq, event in enumerate(events, 1)]
+    row = State("c").after("outdoor", entries).tally.chat
+    assert (row["outcome"], row["queued"]) == (outcome, False)
 
 
 def test_days_are_the_stores_and_no_cell_is_a_formula(server):

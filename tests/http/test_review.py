@@ -92,6 +92,8 @@ def test_the_commonest_group_becomes_an_aside_and_another_is_dismissed(server, a
     [rest] = groups(admin)
     admin.send_form("/admin/review", action="add", **rest | {"intent": "gift-wrapping"})
     assert len(value_in(draft(server), ["asides", "gift-wrapping", "examples"])) == 2
+    built = server.run(server.desk.versions.build("outdoor", draft(server)))
+    assert built.service.intents["gift-wrapping"].aside
 
 
 def test_an_erased_message_leaves_the_queue_and_cannot_be_added(server, admin):

@@ -35,6 +35,8 @@ class Chat(OfChat, table=True):
     outcome: str
     reason: str | None = None
     """Why it was first handed off."""
+    queued: bool = False
+    """Whether that put it in the inbox, to wait for staff."""
     response_seconds: int | None = None
     rating: int | None = None
     tokens: int = Field(sa_type=BigInteger)

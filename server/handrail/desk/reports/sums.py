@@ -10,7 +10,6 @@ from sqlalchemy import ColumnElement, Table, case, func, select
 from sqlmodel import Session
 
 from handrail.desk.reports.scope import Scope, chats
-from handrail.desk.reports.tally import TAKEN_OVER
 from handrail.storage.reports import COST_PLACES, MONEY_PLACES, ChatPayment, ChatRequest
 from handrail.storage.tables import table_of
 
@@ -61,7 +60,7 @@ def waits(session: Session, scope: Scope, limits: Sequence[int]) -> Counter[int 
     """Handoffs, by the first of `limits` that staff answered under. None is for no answer."""
     seconds = chats.c.response_seconds
     band = case(*((seconds < limit, limit) for limit in limits))
-    found = totals(session, scope.where() & (chats.c.reason != TAKEN_OVER), [band])
+    found = totals(session, scope.where() & chats.c.queued, [band])
     return Counter({limit: number for (limit,), (number,) in found.items()})
 
 

@@ -68,8 +68,11 @@ class Tally:
                     self.answered, self.misunderstood = True, False
             case e.CallFinished() if event.receipt.status == "ok":
                 self._paid(entry, event)
+            case e.HandedOff(to="nowhere"):
+                self._end("abandoned")
             case e.HandedOff():
-                if self.chat["outcome"] == "open":
+                if self.chat["outcome"] == "open" and event.to == "inbox":
+                    self._set(queued=True)
                     self.waiting_since = entry.at
                 self._end("handed_off", event.reason)
             case e.Claimed() if before.status == "agent":
@@ -86,7 +89,7 @@ class Tally:
         vars(self).update(vars(Tally(dict.fromkeys(Chat.model_fields), changed=self.changed)))
         self._set(conversation=conversation, chat=entry.seq, store=store, at=entry.at)
         self._set(agent=pinned.agent, environment=pinned.environment, version=pinned.number)
-        self._set(outcome="open", tokens=0, cost=0)
+        self._set(outcome="open", queued=False, tokens=0, cost=0)
 
     def _set(self, **columns: object) -> None:
         self.chat = self.chat | columns

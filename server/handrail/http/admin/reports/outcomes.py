@@ -27,7 +27,7 @@ TERMS = {
     "the answer was no, and the chat ended with nothing left over.",
     "Handed off": "It went to staff, or staff took it over, whatever happened next.",
     "Abandoned": "It ended without staff and unresolved: in mid-request, with nothing answered, "
-    "or in silence after a message that the agent did not understand.",
+    "in silence after a message that was not understood, or with no person on offer.",
     "Still open": "It is with the agent and has not ended, so it is none of the three yet.",
 }
 PLACES = {
