@@ -52,6 +52,7 @@ def command(store: str, lines: bool, reader: bool) -> None:
 
 
 def _warnings(store: Store) -> Iterator[Problem]:
+    yield from store.library.folder[1]
     if can_answer(store.reader, "step"):
         return
     for name, intent in store.service.intents.items():
