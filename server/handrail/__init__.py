@@ -9,7 +9,17 @@ from handrail.service.hooks import Provider, Setup, SetupError, hookimpl
 from handrail.service.intents import Intent
 from handrail.service.menus import Menu, MenuItem, Modifier, ModifierKind
 from handrail.service.money import Money
-from handrail.service.orders import Address, Item, Order, Payout, PayoutKind, PayoutStatus
+from handrail.service.orders import (
+    Address,
+    Item,
+    Order,
+    Parcel,
+    PastPayout,
+    Payout,
+    PayoutKind,
+    PayoutStatus,
+)
+from handrail.service.products import Product, Variant
 from handrail.service.receipts import Receipt
 from handrail.service.services import Service
 from handrail.service.shop import (
@@ -17,11 +27,13 @@ from handrail.service.shop import (
     Addresses,
     BackEndError,
     Cancellations,
+    Catalogue,
     Finding,
     Mail,
     OrderHistory,
     Orders,
     Payments,
+    Returns,
     SelfCheck,
     Shipping,
     ShopWindow,
@@ -50,6 +62,7 @@ __all__ = [
     "Call",
     "Cancellations",
     "Card",
+    "Catalogue",
     "Chat",
     "Choose",
     "Deliver",
@@ -74,11 +87,14 @@ __all__ = [
     "Order",
     "OrderHistory",
     "Orders",
+    "Parcel",
+    "PastPayout",
     "Payments",
     "Payout",
     "PayoutKind",
     "PayoutStatus",
     "Point",
+    "Product",
     "Prompt",
     "Provider",
     "Question",
@@ -89,6 +105,7 @@ __all__ = [
     "Repeat",
     "Reply",
     "Result",
+    "Returns",
     "Route",
     "Rule",
     "Say",
@@ -106,6 +123,7 @@ __all__ = [
     "Try",
     "Use",
     "Utterance",
+    "Variant",
     "Verdict",
     "Work",
     "Workflow",

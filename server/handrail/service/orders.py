@@ -1,6 +1,6 @@
 """An order as every back end reports it, and what may still be paid back on it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
@@ -42,6 +42,10 @@ class Item:
     """What was paid back on it without a return."""
     id: str = ""
     """The back end's own."""
+    product: str = ""
+    """Its product's id in the catalogue."""
+    final_sale: bool = False
+    gift_card: bool = False
 
     @property
     def kept(self) -> int:
@@ -54,6 +58,26 @@ class Item:
 
     def paid_back(self) -> Decimal:
         return min(self.worth(self.returned) + self.partly_refunded, self.price.amount)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Parcel:
+    contents: Mapping[str, int]
+    """The units of each item, by name."""
+    shipped_on: date | None = None
+    expected_on: date | None = None
+    delivered_on: date | None = None
+    tracking: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class PastPayout:
+    """Money that was paid back, from here or in the shop itself."""
+
+    amount: Money
+    on: date | None = None
+    credit: bool = False
+    status: Literal["paid", "pending", "failed"] = "paid"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -83,6 +107,10 @@ class Order:
     """The payment provider's reference."""
     as_of: date | None = None
     """When it was copied from the shop, if the back end cannot ask the shop itself."""
+    parcels: Sequence[Parcel] = ()
+    """Those that have left, if the back end knows what is in each."""
+    payouts: Sequence[PastPayout] = ()
+    risk: Literal["disputed", "high"] | None = None
 
     @property
     def total(self) -> Money:

@@ -6,7 +6,8 @@ from datetime import datetime, timedelta
 from typing import Protocol, runtime_checkable
 
 from handrail.service.cards import Card
-from handrail.service.orders import Address, Order, Payout, PayoutKind, PayoutStatus
+from handrail.service.orders import Address, Item, Order, Payout, PayoutKind, PayoutStatus
+from handrail.service.products import Product
 
 
 class BackEndError(Exception):
@@ -59,6 +60,25 @@ class Payments(Protocol):
     async def pay(self, order: Order, payout: Payout) -> PayoutStatus: ...
 
     async def find_payout(self, order: Order, key: str) -> PayoutStatus | None: ...
+
+
+@runtime_checkable
+class Returns(Protocol):
+    async def open_return(
+        self, order: Order, item: Item, quantity: int, reason: str, key: str
+    ) -> str:
+        """Tell the shop that goods are on their way back, once for each key. Gives its id."""
+
+    async def close_return(self, order: Order, id: str) -> None:
+        """They have arrived, or never will. Safe to repeat, and it pays nothing."""
+
+
+@runtime_checkable
+class Catalogue(Protocol):
+    async def search_products(self, words: Sequence[str]) -> Sequence[Product]:
+        """Up to 50 that are on sale and hold any of the words. With no words, any 50."""
+
+    async def find_product(self, id: str) -> Product | None: ...
 
 
 @runtime_checkable
