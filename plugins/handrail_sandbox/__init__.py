@@ -18,7 +18,7 @@ def build(setup: Setup[Settings]) -> SandboxShop:
     sample = read_sample(setup.folder / setup.settings.sample, setup.currency)
     database = Database(setup.data / "sandbox.sqlite3" if setup.data else None)
     database.stock(sample, setup.currency, setup.today())
-    return SandboxShop(database)
+    return SandboxShop(database, setup.today, sample.products, setup.currency)
 
 
 @hookimpl

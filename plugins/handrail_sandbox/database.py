@@ -1,6 +1,7 @@
 """The sandbox shop's tables, and a way to use them without blocking the event loop."""
 
 import asyncio
+import json
 import sqlite3
 import threading
 import weakref
@@ -9,7 +10,7 @@ from datetime import date, timedelta
 from pathlib import Path
 from typing import TypeVar
 
-from handrail_sandbox.sample import Sample
+from handrail_sandbox.sample import Sample, SampleParcel
 
 T = TypeVar("T")
 SCHEMA = """
@@ -21,6 +22,8 @@ CREATE TABLE IF NOT EXISTS orders (
     shipped_on TEXT,
     delivered_on TEXT,
     tracking TEXT,
+    parcels TEXT NOT NULL,
+    risk TEXT,
     address TEXT,
     cancelled INTEGER NOT NULL DEFAULT 0
 );
@@ -30,6 +33,8 @@ CREATE TABLE IF NOT EXISTS items (
     price TEXT NOT NULL,
     currency TEXT NOT NULL,
     quantity INTEGER NOT NULL,
+    final_sale INTEGER NOT NULL,
+    gift_card INTEGER NOT NULL,
     PRIMARY KEY (number, name)
 );
 CREATE TABLE IF NOT EXISTS ledger (
@@ -40,6 +45,18 @@ CREATE TABLE IF NOT EXISTS ledger (
     quantity INTEGER NOT NULL,
     amount TEXT NOT NULL,
     currency TEXT NOT NULL,
+    day TEXT NOT NULL,
+    FOREIGN KEY (number, item) REFERENCES items
+);
+CREATE INDEX IF NOT EXISTS ledger_by_order ON ledger (number);
+CREATE INDEX IF NOT EXISTS orders_by_email ON orders (email);
+CREATE TABLE IF NOT EXISTS returns (
+    key TEXT PRIMARY KEY,
+    number TEXT NOT NULL COLLATE NOCASE,
+    item TEXT NOT NULL,
+    quantity INTEGER NOT NULL,
+    reason TEXT NOT NULL,
+    closed INTEGER NOT NULL DEFAULT 0,
     FOREIGN KEY (number, item) REFERENCES items
 );
 CREATE TABLE IF NOT EXISTS accounts (email TEXT PRIMARY KEY);
@@ -79,18 +96,43 @@ class Database:
         def day(days_ago: int | None) -> str | None:
             return None if days_ago is None else (today - timedelta(days_ago)).isoformat()
 
+        def dated(parcel: SampleParcel) -> dict[str, object]:
+            ahead = parcel.expected_in_days
+            return parcel.model_dump(include={"contents", "tracking"}) | {
+                "shipped_on": day(parcel.shipped_days_ago),
+                "delivered_on": day(parcel.delivered_days_ago),
+                "expected_on": day(ahead and -ahead),
+            }
+
         with self._lock, self._connection as connection:
             for order in sample.orders:
                 dates = day(order.shipped_days_ago), day(order.delivered_days_ago)
+                parcels = json.dumps([dated(parcel) for parcel in order.parcels])
                 connection.execute(
-                    "INSERT OR IGNORE INTO orders VALUES (?, ?, ?, ?, ?, ?, NULL, 0)",
-                    (order.number, order.email.lower(), order.speed, *dates, order.tracking),
+                    "INSERT OR IGNORE INTO orders VALUES (?, ?, ?, ?, ?, ?, ?, ?, NULL, 0)",
+                    (
+                        order.number,
+                        order.email.lower(),
+                        order.speed,
+                        *dates,
+                        order.tracking,
+                        parcels,
+                        order.risk,
+                    ),
                 )
                 connection.executemany(
-                    "INSERT OR IGNORE INTO items VALUES (?, ?, ?, ?, ?)",
+                    "INSERT OR IGNORE INTO items VALUES (?, ?, ?, ?, ?, ?, ?)",
                     [
-                        (order.number, item.name, str(item.price), currency, item.quantity)
-                        for item in order.items
+                        (
+                            order.number,
+                            x.name,
+                            str(x.price),
+                            currency,
+                            x.quantity,
+                            x.final_sale,
+                            x.gift_card,
+                        )
+                        for x in order.items
                     ],
                 )
             connection.executemany(

@@ -42,6 +42,24 @@ class SampleItem(Table):
     name: Name
     price: Annotated[Decimal, Field(ge=0), AfterValidator(_payable)]
     quantity: int = Field(1, ge=1, le=1000)
+    final_sale: bool = False
+    gift_card: bool = False
+
+
+class SampleParcel(Table):
+    contents: dict[Name, Annotated[int, Field(ge=1)]] = Field(min_length=1)
+    shipped_days_ago: DaysAgo
+    delivered_days_ago: DaysAgo | None = None
+    expected_in_days: int | None = Field(None, ge=-36_500, le=36_500)
+    tracking: Name | None = None
+
+
+class SampleProduct(Table):
+    name: Name
+    price: Annotated[Decimal, Field(ge=0), AfterValidator(_payable)]
+    about: str = ""
+    variants: list[Name] = []
+    sold_out: list[Name] | bool = False
 
 
 class SampleOrder(Table):
@@ -52,22 +70,29 @@ class SampleOrder(Table):
     shipped_days_ago: DaysAgo | None = None
     delivered_days_ago: DaysAgo | None = None
     tracking: Name | None = None
+    parcels: list[SampleParcel] = []
+    risk: Literal["disputed", "high"] | None = None
 
     @model_validator(mode="after")
     def items_differ(self) -> Self:
         _refuse_repeats("item", (item.name for item in self.items))
+        packed = {name for parcel in self.parcels for name in parcel.contents}
+        if strays := packed - {item.name for item in self.items}:
+            raise ValueError(f"A parcel holds {min(strays)!r}, which is not among the items")
         return self
 
 
 class Sample(Table):
     accounts: list[EmailStr] = []
     orders: list[SampleOrder] = []
+    products: list[SampleProduct] = []
 
     @model_validator(mode="after")
     def is_stocked(self) -> Self:
         if not (self.orders or self.accounts):
             raise ValueError("It is empty. Add [[orders]] or accounts")
         _refuse_repeats("order", (order.number for order in self.orders))
+        _refuse_repeats("product", (product.name for product in self.products))
         return self
 
 

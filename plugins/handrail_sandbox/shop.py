@@ -2,11 +2,10 @@
 
 import json
 import secrets
+from collections.abc import Callable, Sequence
 from dataclasses import asdict
 from datetime import UTC, date, datetime, timedelta
-from decimal import Decimal
-from itertools import groupby
-from sqlite3 import Connection, Row
+from sqlite3 import Connection
 from typing import get_args
 
 from handrail import (
@@ -14,35 +13,33 @@ from handrail import (
     BackEndError,
     Item,
     Mail,
-    Money,
     Order,
     Payout,
     PayoutKind,
     PayoutStatus,
 )
+from handrail_sandbox.catalogue import SandboxCatalogue
 from handrail_sandbox.database import Database
+from handrail_sandbox.rows import payout_of, read_orders
+from handrail_sandbox.sample import SampleProduct
 
-# Amounts are added up in Python, because SQLite would make floats of them.
-ORDERS = """
-SELECT *, (
-    SELECT total(quantity) FROM ledger WHERE number = items.number AND item = items.name
-) AS returned, (
-    SELECT group_concat(amount, ' ') FROM ledger
-    WHERE number = items.number AND item = items.name AND kind = 'partial'
-) AS partials, (
-    SELECT group_concat(amount, ' ') FROM ledger WHERE number = items.number AND item IS NULL
-) AS goodwill
-FROM orders JOIN items USING (number) {where} ORDER BY orders.rowid, items.rowid
-"""
 RESET_SUBJECT = "Reset your password"
 RESET_BODY = "Choose a new password here: https://shop.example/reset/{token}"
 
 
-class SandboxShop:
+class SandboxShop(SandboxCatalogue):
     payout_kinds = get_args(PayoutKind)
     key_lasts = timedelta.max  # The ledger never forgets a key.
 
-    def __init__(self, database: Database) -> None:
+    def __init__(
+        self,
+        database: Database,
+        today: Callable[[], date],
+        products: Sequence[SampleProduct],
+        currency: str,
+    ) -> None:
+        super().__init__(products, currency)
+        self._today = today
         self._run, self._transact = database.run, database.transact
 
     async def find_order(self, number: str, email: str) -> Order | None:
@@ -64,17 +61,31 @@ class SandboxShop:
 
         def cancel_and_refund(db: Connection) -> None:
             _change_unshipped(db, order, "cancelled", 1)
-            _enter(db, Payout(kind="refund", order=order.number, item=None, amount=left, key=key))
+            _enter(
+                db,
+                Payout(kind="refund", order=order.number, item=None, amount=left, key=key),
+                self._today(),
+            )
 
         await self._transact(cancel_and_refund)
 
     async def pay(self, order: Order, payout: Payout) -> PayoutStatus:
-        await self._transact(lambda db: _enter(db, payout))
+        await self._transact(lambda db: _enter(db, payout, self._today()))
         return "paid"
 
     async def find_payout(self, order: Order, key: str) -> PayoutStatus | None:
         query = "SELECT 1 FROM ledger WHERE number = ? AND key = ?"
         return "paid" if await self._run(query, order.number, key) else None
+
+    async def open_return(
+        self, order: Order, item: Item, quantity: int, reason: str, key: str
+    ) -> str:
+        entry = key, order.number, item.name, quantity, reason
+        await self._run("INSERT OR IGNORE INTO returns VALUES (?, ?, ?, ?, ?, 0)", *entry)
+        return key
+
+    async def close_return(self, order: Order, id: str) -> None:
+        await self._run("UPDATE returns SET closed = 1 WHERE key = ?", id)
 
     async def send_reset(self, email: str, key: str) -> None:
         await self._run(
@@ -90,7 +101,7 @@ class SandboxShop:
         return await self._orders("")
 
     async def ledger(self) -> list[Payout]:
-        return [_payout(row) for row in await self._run("SELECT * FROM ledger ORDER BY rowid")]
+        return [payout_of(row) for row in await self._run("SELECT * FROM ledger ORDER BY rowid")]
 
     async def mailbox(self) -> list[Mail]:
         rows = await self._run("SELECT recipient, subject, body, sent FROM mailbox ORDER BY rowid")
@@ -100,8 +111,7 @@ class SandboxShop:
         ]
 
     async def _orders(self, where: str, *values: str) -> list[Order]:
-        rows = await self._run(ORDERS.format(where=where), *values)
-        return [_order(list(items)) for _, items in groupby(rows, lambda row: row["number"])]
+        return await self._transact(lambda db: read_orders(db, where, values))
 
 
 def _change_unshipped(db: Connection, order: Order, column: str, value: object) -> None:
@@ -111,67 +121,14 @@ def _change_unshipped(db: Connection, order: Order, column: str, value: object) 
         raise BackEndError(f"Order {order.number} is not waiting to be shipped.")
 
 
-def _enter(db: Connection, payout: Payout) -> None:
+def _enter(db: Connection, payout: Payout, day: date) -> None:
     entry = payout.key, payout.kind, payout.order, payout.item, payout.quantity
     db.execute(
-        "INSERT INTO ledger VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (key) DO NOTHING",
-        (*entry, str(payout.amount.amount), payout.amount.currency),
+        "INSERT INTO ledger VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (key) DO NOTHING",
+        (*entry, str(payout.amount.amount), payout.amount.currency, day.isoformat()),
     )
-    if _payout(db.execute("SELECT * FROM ledger WHERE key = ?", [payout.key]).fetchone()) != payout:
+    if (
+        payout_of(db.execute("SELECT * FROM ledger WHERE key = ?", [payout.key]).fetchone())
+        != payout
+    ):
         raise BackEndError(f"The key {payout.key} was used for another payout.")
-
-
-def _order(rows: list[Row]) -> Order:
-    """From a row for each of its items."""
-    order = rows[0]
-    shipped_on, delivered_on = (
-        order[column] and date.fromisoformat(order[column])
-        for column in ("shipped_on", "delivered_on")
-    )
-    return Order(
-        number=order["number"],
-        email=order["email"],
-        items=[
-            Item(
-                name=row["name"],
-                price=_money(row, "price"),
-                quantity=row["quantity"],
-                returned=int(row["returned"]),
-                partly_refunded=_total(row["partials"]),
-            )
-            for row in rows
-        ],
-        state="cancelled"
-        if order["cancelled"]
-        else "delivered"
-        if delivered_on
-        else "shipped"
-        if shipped_on
-        else "unshipped",
-        speed=order["speed"],
-        shipped_on=shipped_on,
-        delivered_on=delivered_on,
-        tracking=order["tracking"],
-        address=Address(**json.loads(order["address"])) if order["address"] else None,
-        goodwill=_total(order["goodwill"]),
-    )
-
-
-def _total(amounts: str | None) -> Decimal:
-    return sum(map(Decimal, (amounts or "").split()), Decimal(0))
-
-
-def _payout(row: Row) -> Payout:
-    amount = _money(row, "amount")
-    return Payout(
-        kind=row["kind"],
-        order=row["number"],
-        item=row["item"],
-        quantity=row["quantity"],
-        amount=amount,
-        key=row["key"],
-    )
-
-
-def _money(row: Row, column: str) -> Money:
-    return Money(Decimal(row[column]), row["currency"])

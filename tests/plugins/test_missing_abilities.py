@@ -14,8 +14,8 @@ from support.chats import BOOTS, JACKET, SCRIPT, chat_after
 @pytest.fixture
 def chat(monkeypatch):
     class OnlyOrders:
-        def __init__(self, database):
-            self.find_order = SandboxShop(database).find_order
+        def __init__(self, *parts):
+            self.find_order = SandboxShop(*parts).find_order
 
     monkeypatch.setattr("handrail_sandbox.SandboxShop", OnlyOrders)
     return rehearse("outdoor", ScriptedReader(SCRIPT | {"call it off": {"intent": "cancel"}}))
