@@ -10,7 +10,7 @@ from handrail.desk.stores import SETTINGS_FILE, Store, load_store
 from handrail.desk.versions.building import with_connections
 from handrail.service.problems import DefinitionError, Problem
 
-_UNTUNED = ("name", "locale", "plugins", "persona", "identity", "knowledge", "memory")
+_UNTUNED = ("name", "locale", "plugins", "persona", "identity", "behaviour", "knowledge", "memory")
 
 
 def problems_in(base: Store, text: str) -> Sequence[Problem]:

@@ -45,12 +45,20 @@ class Draft:
         for problem in checking.problems_in(self.base, self.agent.draft):
             field = self._field_at(problem.place)
             why = f"{problem.what[:1].upper()}{problem.what[1:]}. {problem.fix}"
-            found.setdefault(field, []).append(why if field else str(problem))
+            found.setdefault(field, []).append(
+                why if field else f"{self._named(problem.place)}: {why}"
+            )
         return {field: " ".join(dict.fromkeys(whys)) for field, whys in found.items()}
 
     def label_of(self, field: Field) -> str:
         section = next(each for each in self.sections if field in each.fields)
         return f"{section.title}: {field.label}"
+
+    def _named(self, place: str) -> str:
+        for section in self.sections:
+            if section.adds and ".".join(section.adds[0]) == place:
+                return f"{section.title}, a {section.adds[1]}"
+        return place
 
     def _field_at(self, place: str) -> str:
         """The one that holds the place, or else the first inside it."""

@@ -2,6 +2,7 @@
 
 from handrail.desk.config.intents import AsideSettings, IntentSettings
 from handrail.desk.config.tools import SpecialistSettings, TeamSettings
+from handrail.desk.tuning.teams import unfit_for_a_team
 from handrail.desk.versions.differences import Flat
 from handrail.http.builder.fields import Field, Row, Section, fields_of, in_words, several
 from handrail.running.workflows.coordinator import Coordinator
@@ -16,9 +17,7 @@ def intents(service: CheckedService, values: Flat) -> list[Section]:
     sections = []
     for name, intent in service.intents.items():
         at = "intents", name
-        fields = fields_of(
-            IntentSettings, at, ON, ("examples", "Your examples, one a line", "list")
-        )
+        fields = fields_of(IntentSettings, at, ON, ("examples", "Your examples", "list"))
         given = {example: example for example in intent.examples}
         fields.append(several((*at, "without"), "Built-in examples to leave out", given, values))
         sections.append(Section(intent.label, fields, intent.description, folded=True))
@@ -30,7 +29,7 @@ def intents(service: CheckedService, values: Flat) -> list[Section]:
             key,
             ("label", "Label", "text"),
             ("answer", "Answer", "prose"),
-            ("examples", "Examples, one a line", "list"),
+            ("examples", "Examples", "list"),
             ON,
         )
         sections.append(Section(in_words(key[-1]), fields, folded=True, table=key))
@@ -50,9 +49,7 @@ def workflows(service: CheckedService, values: Flat) -> list[Section]:
     about = "A team's specialists look things up for staff, and write a brief. It needs a model."
     sections.append(Section("Your teams", [], about, adds=(("teams",), "team")))
     look_ups = {
-        name: in_words(name)
-        for name, tool in service.tools.items()
-        if not (tool.changes or tool.writes or isinstance(tool, WorkflowTool))
+        name: in_words(name) for name in service.tools if not unfit_for_a_team(service, name)
     }
     for team in _tables_in(values, "teams"):
         title, within = in_words(team[-1]), (*team, "specialists")

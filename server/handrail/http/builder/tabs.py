@@ -102,7 +102,7 @@ def _policies(stock: Store) -> list[Section]:
 def _cards(values: Flat) -> list[Section]:
     kinds = {kind: in_words(kind) for kind in STOCK_CARDS}
     off = several(("cards", "off"), "Say these as plain text instead", kinds, values)
-    hint = "One a line, such as www.example.com. Links and pictures from elsewhere are not shown."
+    hint = "Such as www.example.com. Links and pictures from elsewhere are not shown."
     return [
         Section("Cards", [off], "A read-back is always a card."),
         Section("Links", [Field(("widget", "link_hosts"), "Hosts allowed", "list", hint)]),
@@ -121,7 +121,7 @@ def _behaviour(stock: Store, values: Flat) -> list[Section]:
     reasons: list[Row] = [(key, in_words(key), "one") for key in HandoffSettings.model_fields]
     handoffs = fields_of(HandoffSettings, ("behaviour", "handoffs"), *reasons)
     where = "With Nowhere, the agent says that nobody will follow up. With Off, it carries on."
-    hint = "One a line. Lines and staff may see these. All else the page says reaches tools only."
+    hint = "Lines and staff may see these. All else the page says reaches tools only."
     context = Field(("identity", "public_context"), "Public keys", "list", hint)
     memory = fields_of(
         MemorySettings,

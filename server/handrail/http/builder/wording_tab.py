@@ -39,4 +39,4 @@ def _about_values(service: CheckedService) -> str:
 
 
 def _as_typed(names: set[str] | frozenset[str]) -> str:
-    return ", ".join(f"{{{{ {name} }}}}" for name in sorted(names))
+    return ", ".join("{{" + name + "}}" for name in sorted(names))
