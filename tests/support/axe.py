@@ -4,7 +4,9 @@ from importlib.resources import files
 
 SOURCE = (files("axe_playwright_python") / "axe.min.js").read_text("utf-8")
 # A frame is a page in its own right here: axe would not reach into one on another origin.
-RUN = "axe.run({iframes: false, resultTypes: ['violations']}).then((found) => found.violations)"
+# To preload a shadow root's styles, axe would add inline ones, which the pages' policy refuses.
+OPTIONS = "{iframes: false, resultTypes: ['violations'], preload: {assets: ['media']}}"
+RUN = f"axe.run({OPTIONS}).then((found) => found.violations)"
 
 
 def violations(page):
