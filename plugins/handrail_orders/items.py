@@ -11,7 +11,11 @@ def item_records(order: Order) -> list[Record]:
         Record(
             item.name,
             values={"amount": order.left_to_refund(item)},
-            facts={"returned": not item.kept},
+            facts={
+                "returned": not item.kept,
+                "final_sale": item.final_sale,
+                "gift_card": item.gift_card,
+            },
             records={"units": _counts(order, item)},
         )
         for item in order.items

@@ -35,6 +35,7 @@ LINES = {
     "order.not-theirs": "Sorry, I can't find that order under {{ email }}.",
     "order.cancelled": "That order has been cancelled.",
 }
+ITEM_FACTS = ("returned", "final_sale", "gift_card")
 ORDER_FACTS = (
     "state",
     "current_speed",
@@ -82,7 +83,7 @@ def tool(orders: Orders, today: Callable[[], date], order_card: Callable[[Order]
         "Find an order by its number and the email address on it.",
         run=look_up,
         needs=["order_id", "email"],
-        gives=["items", "units", "amount", "refundable", "returned", *ORDER_FACTS],
+        gives=["items", "units", "amount", "refundable", *ITEM_FACTS, *ORDER_FACTS],
         identity="claimed",
         timeout=30,
     )

@@ -46,6 +46,7 @@ class Gestures:
             authorize=self.authorize,
             staff_only=True,
             changes=True,
+            pays=True,
             read_back=f"{kind}.read-back",
             claims="order_id",
             recover=partial(self.till.recover, kind),
@@ -71,7 +72,8 @@ class Gestures:
         if given + amount > limit.amount:
             total = Money(given + amount, self.currency)
             return _refuse(f"It makes {total} given on this order, above your limit of {limit}.")
-        return self.policy.by_ceiling(order, Money(amount, self.currency))
+        payout = Money(amount, self.currency)
+        return self.policy.by_ceiling(order, payout).unless(order.warning).paying(payout)
 
     async def pay(self, kind: Gesture, call: Call) -> Result:
         if (order := await self.till.order_of(call)) is None:

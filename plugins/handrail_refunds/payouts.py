@@ -6,6 +6,7 @@ from datetime import date
 from functools import partial
 
 from handrail import Call, Item, Order, Payout, Result, Tool, Verdict
+from handrail_refunds.exclusions import FINAL_SALE, exclusion
 from handrail_refunds.policy import Policy, Remedy
 from handrail_refunds.till import TIMEOUT, Till
 
@@ -35,6 +36,7 @@ class Payouts:
             needs=["order_id", "email", "item", "quantity", "reason", "amount"],
             authorize=partial(self.authorize, remedy),
             changes=True,
+            pays=True,
             read_back=f"{remedy}.read-back",
             claims="order_id",
             recover=partial(self.till.recover, remedy),
@@ -62,6 +64,8 @@ class Payouts:
             )
         if not item.kept:
             return Verdict.deny("refund.already-returned")
+        if line := exclusion(item.gift_card, item.final_sale, call["reason"]):
+            return Verdict.deny(line)
         owed = self.policy.remedy(call["reason"], age)
         if owed is None:
             return Verdict.deny("refund.too-late", f"It was delivered {age} days ago.")
@@ -74,8 +78,10 @@ class Payouts:
             return Verdict.deny("refund.nothing-left")
         if left.currency != self.currency:
             note = f"It was paid in {left.currency}, and the ceiling is in {self.currency}."
-            return Verdict.needs_approval(note, left)
-        return self.policy.by_ceiling(order, left)
+            verdict = Verdict.needs_approval(note, left)
+        else:
+            verdict = self.policy.by_ceiling(order, left)
+        return verdict.unless(order.warning, FINAL_SALE if item.final_sale else None).paying(left)
 
     async def pay(self, remedy: Remedy, call: Call) -> Result:
         found, units = await self.find(call), int(call["quantity"])

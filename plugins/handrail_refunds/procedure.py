@@ -7,6 +7,7 @@ from importlib.resources import files
 from typing import Any
 
 from handrail import Choose, HandOff, Intent, Option, Rule, Say, Slot, Use
+from handrail_refunds import exclusions
 from handrail_refunds.policy import Policy, Remedy
 from handrail_refunds.till import Till
 
@@ -106,11 +107,13 @@ def intent(policy: Policy, till: Till) -> Intent:
             Rule(
                 Say("refund.already-returned"), needs=["item"], when=lambda known: known["returned"]
             ),
+            exclusions.NO_GIFT_CARDS,
             Rule(
                 Say("refund.nothing-left"),
                 needs=["quantity"],
                 when=lambda known: not Decimal(known["amount"]),
             ),
+            exclusions.NO_FINAL_SALES,
             owed("refund", "refund"),
             owed("credit", "store-credit"),
         ],

@@ -9,6 +9,10 @@ from typing import Literal
 from handrail.service.money import Money
 
 NOTHING = Decimal(0)
+RISKS = {
+    "disputed": "The order's payment is disputed, so the bank may pay it back as well.",
+    "high": "The shop marks the order as at high risk of fraud.",
+}
 
 
 def order_key(number: str) -> str:
@@ -111,6 +115,11 @@ class Order:
     """Those that have left, if the back end knows what is in each."""
     payouts: Sequence[PastPayout] = ()
     risk: Literal["disputed", "high"] | None = None
+
+    @property
+    def warning(self) -> str | None:
+        """Why staff should look before anything is paid on it."""
+        return RISKS.get(self.risk or "")
 
     @property
     def total(self) -> Money:

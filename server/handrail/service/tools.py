@@ -1,7 +1,7 @@
 """Tools: the only way that a procedure touches the world."""
 
 from collections.abc import Awaitable, Callable, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import KW_ONLY, dataclass, field, replace
 from datetime import date, timedelta
 from typing import Any, Literal, Self, TypeAlias, TypeVar
 
@@ -89,6 +89,9 @@ class Verdict:
     say: str | None = None
     note: str = ""
     at_stake: Money | None = None
+    reasons: tuple[str, ...] = ()
+    """Each thing that staff are asked to approve. `note` has them all."""
+    pays: Money | None = None
 
     @classmethod
     def allow(cls) -> Self:
@@ -102,7 +105,18 @@ class Verdict:
     @classmethod
     def needs_approval(cls, note: str, at_stake: Money | None = None) -> Self:
         """Leave it to staff. Their approval covers this very note and amount, and no other."""
-        return cls("needs_approval", note=note, at_stake=at_stake)
+        return cls("needs_approval", note=note, at_stake=at_stake, reasons=(note,))
+
+    def unless(self, *reasons: str | None) -> Self:
+        """With more reasons to leave it to staff. Empty ones are skipped, and a denial stands."""
+        every = (*self.reasons, *filter(None, reasons))
+        if self.outcome == "deny" or not every:
+            return self
+        return replace(self, outcome="needs_approval", note=" ".join(every), reasons=every)
+
+    def paying(self, amount: Money) -> Self:
+        """What the call will pay out, for the store's daily caps."""
+        return replace(self, pays=amount, at_stake=self.at_stake or amount)
 
 
 @dataclass(frozen=True, init=False)
@@ -154,6 +168,8 @@ class Tool:
     """A step reads it back and waits for a yes, though it changes nothing."""
 
     changes: bool = False
+    pays: bool = False
+    """It moves money, so the store's rules on money hold. `Verdict.paying` says how much."""
     read_back: str | None = None
     """The line that states the change."""
     claims: str | None = None
