@@ -7,10 +7,20 @@ from pydantic import BaseModel, Field
 
 from handrail import PayoutKind, Provider, Setup, hookimpl
 from handrail_http import shop
+from handrail_http.checking import Checker
 from handrail_http.client import Client
 from handrail_remote import SecureUrl
 
-Endpoint = Literal["recent-orders", "pay", "cancel", "change-address", "change-speed", "send-reset"]
+Endpoint = Literal[
+    "recent-orders",
+    "pay",
+    "cancel",
+    "change-address",
+    "change-speed",
+    "send-reset",
+    "open-return",
+    "search-products",
+]
 
 
 class Settings(BaseModel):
@@ -26,7 +36,8 @@ class Settings(BaseModel):
     endpoints: list[Endpoint] = Field(
         [],
         description="The endpoints that you have besides check and find-order: recent-orders, "
-        "pay (with find-payout), cancel, change-address, change-speed and send-reset.",
+        "pay (with find-payout), cancel, change-address, change-speed, send-reset, "
+        "open-return (with close-return) and search-products (with find-product).",
         examples=[["recent-orders", "pay"]],
     )
     payout_kinds: list[PayoutKind] = Field(
@@ -55,9 +66,11 @@ def build(setup: Setup[Settings]) -> list[object]:
         "change-address": shop.AddressChanger(client),
         "change-speed": shop.SpeedChanger(client),
         "send-reset": shop.ResetSender(client),
+        "open-return": shop.ReturnsDesk(client),
+        "search-products": shop.Shelves(client),
     }
     chosen = [part for endpoint, part in parts.items() if endpoint in settings.endpoints]
-    return [shop.Finder(client), shop.Checker(client, settings.endpoints), *chosen]
+    return [shop.Finder(client), Checker(client, settings.endpoints), *chosen]
 
 
 @hookimpl

@@ -1,101 +1,9 @@
 """The JSON that a shop's endpoints answer with."""
 
-from datetime import date
-from decimal import Decimal
-from typing import Annotated, Any, Literal, Self
+from typing import Literal
 
-from babel.numbers import is_currency
-from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
-
-from handrail import Address, Item, Money, Order, PayoutStatus
-
-Text = Annotated[str, Field(min_length=1)]
-Amount = Annotated[Decimal, Field(ge=0, lt=10**15)]
-
-
-class Reply(BaseModel):
-    model_config = ConfigDict(coerce_numbers_to_str=True, str_strip_whitespace=True)
-
-
-class Record(Reply):
-    # A misspelt `returned` would otherwise pass for 0, and the item be refunded again.
-    model_config = ConfigDict(extra="forbid")
-
-    @model_validator(mode="before")
-    @classmethod
-    def null_is_absent(cls, given: Any) -> Any:
-        if isinstance(given, dict):
-            return {key: value for key, value in given.items() if value is not None}
-        return given
-
-
-class ShopAddress(Record):
-    name: str
-    line1: str
-    line2: str = ""
-    city: str
-    region: str = ""
-    postcode: str = ""
-    country: str = Field(pattern="^[A-Z]{2}$")
-
-
-class ShopItem(Record):
-    name: Text
-    price: Amount
-    quantity: int = Field(1, ge=1)
-    returned: int = Field(0, ge=0)
-    partly_refunded: Amount = Decimal(0)
-    id: str = ""
-
-
-class ShopOrder(Record):
-    number: Text
-    email: Text
-    currency: str
-    items: list[ShopItem] = Field(min_length=1)
-    state: Literal["unshipped", "shipped", "delivered", "cancelled"]
-    speed: str = ""
-    placed_on: date | None = None
-    shipped_on: date | None = None
-    delivered_on: date | None = None
-    tracking: str | None = None
-    tracking_link: str | None = None
-    address: ShopAddress | None = None
-    shipping: Amount = Decimal(0)
-    goodwill: Amount = Decimal(0)
-    refundable: Amount | None = None
-    id: str = ""
-    payment: str = ""
-
-    @field_validator("currency")
-    @classmethod
-    def is_known(cls, code: str) -> str:
-        if not is_currency(code.upper()):
-            raise ValueError("Use an ISO 4217 code, such as USD")
-        return code.upper()
-
-    @field_validator("items")
-    @classmethod
-    def differ(cls, items: list[ShopItem]) -> list[ShopItem]:
-        if len({item.name.casefold() for item in items}) < len(items):
-            raise ValueError("Give each item a name of its own, such as with its size")
-        return items
-
-    @model_validator(mode="after")
-    def is_dated(self) -> Self:
-        if self.state in ("shipped", "delivered") and not (self.shipped_on or self.delivered_on):
-            raise ValueError(f"A {self.state} order needs shipped_on or delivered_on")
-        return self
-
-    def as_order(self) -> Order:
-        return Order(
-            **self.model_dump(exclude={"currency", "items", "address"}),
-            items=[
-                Item(**item.model_dump(exclude={"price"}), price=Money(item.price, self.currency))
-                for item in self.items
-            ],
-            address=Address(**self.address.model_dump()) if self.address else None,
-        )
+from handrail import PayoutStatus
+from handrail_http.records import Reply, ShopOrder, ShopProduct, Text
 
 
 class Found(Reply):
@@ -112,6 +20,18 @@ class Paid(Reply):
 
 class Traced(Reply):
     status: PayoutStatus | None
+
+
+class Opened(Reply):
+    id: Text
+
+
+class Matches(Reply):
+    products: list[ShopProduct]
+
+
+class OneProduct(Reply):
+    product: ShopProduct | None
 
 
 class Done(Reply):

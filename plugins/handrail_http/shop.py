@@ -4,11 +4,9 @@ from collections.abc import Collection, Sequence
 from dataclasses import asdict, dataclass
 from datetime import date, timedelta
 
-from handrail import Address, BackEndError, Finding, Order, Payout, PayoutKind, PayoutStatus
+from handrail import Address, Item, Order, Payout, PayoutKind, PayoutStatus, Product
 from handrail_http.client import Client
-from handrail_http.replies import Done, Found, Offered, Paid, Recent, Traced
-
-NOBODY = "nobody@example.com"
+from handrail_http.replies import Done, Found, Matches, OneProduct, Opened, Paid, Recent, Traced
 
 
 @dataclass(frozen=True)
@@ -78,43 +76,28 @@ class ResetSender(Part):
         await self.client.change("send-reset", Done, email=email, key=key)
 
 
-@dataclass(frozen=True)
-class Checker(Part):
-    endpoints: Collection[str]
+class ReturnsDesk(Part):
+    async def open_return(
+        self, order: Order, item: Item, quantity: int, reason: str, key: str
+    ) -> str:
+        goods = {"item": item.name, "item_id": item.id, "quantity": quantity}
+        opened = await self.client.change(
+            "open-return", Opened, **_naming(order), **goods, reason=reason, key=key
+        )
+        return opened.id
 
-    async def check(self) -> Sequence[Finding]:
-        answers = "The shop answers a signed request"
-        try:
-            offered = (await self.client.ask("check", Offered)).endpoints
-            guarded = await self.client.refuses_strangers()
-        except BackEndError as error:
-            fix = f"Check url, both clocks, and that the shop has the same {self.client.variable}."
-            return [Finding(answers, f"{error} {fix}")]
-        unguarded = "Anyone could ask it for a refund. Verify every request, and answer 401."
-        findings = [
-            Finding(answers),
-            Finding("The shop refuses a wrong signature", "" if guarded else unguarded),
-        ]
-        paying = ["find-payout"] if "pay" in self.endpoints else []
-        for endpoint in ["find-order", *self.endpoints, *paying]:
-            fix = await self._try(endpoint) if endpoint in offered else _unlisted(endpoint)
-            findings.append(Finding(f"The shop has the endpoint {endpoint}", fix))
-        return findings
-
-    async def _try(self, endpoint: str) -> str:
-        """The rest need a real order, or would change one."""
-        try:
-            if endpoint == "find-order":
-                await Finder(self.client).find_order("0", NOBODY)
-            elif endpoint == "recent-orders":
-                await History(self.client).recent_orders(NOBODY)
-        except BackEndError as error:
-            return f"{error} It should answer 200 even when it finds nothing."
-        return ""
+    async def close_return(self, order: Order, id: str) -> None:
+        await self.client.change("close-return", Done, **_naming(order), id=id)
 
 
-def _unlisted(endpoint: str) -> str:
-    return f"Its reply to check does not list {endpoint}. Add it there, or change `endpoints`."
+class Shelves(Part):
+    async def search_products(self, words: Sequence[str]) -> Sequence[Product]:
+        found = await self.client.ask("search-products", Matches, words=list(words))
+        return [each.as_product() for each in found.products[:50]]
+
+    async def find_product(self, id: str) -> Product | None:
+        found = await self.client.ask("find-product", OneProduct, id=id)
+        return found.product.as_product() if found.product else None
 
 
 def _naming(order: Order) -> dict[str, str]:

@@ -1,5 +1,6 @@
 """What the back ends of real shops do alike with an order."""
 
+import re
 from collections.abc import Iterable
 from decimal import Decimal
 from itertools import count
@@ -12,6 +13,11 @@ def distinct_name(name: str, earlier: Iterable[str]) -> str:
     taken = {each.casefold() for each in earlier}
     names = (name if number == 1 else f"{name} ({number})" for number in count(1))
     return next(each for each in names if each.casefold() not in taken)
+
+
+def tag_key(tag: str) -> str:
+    """The same for "Final Sale", "final-sale" and "final_sale"."""
+    return re.sub(r"[\s_-]", "", tag.casefold())
 
 
 def refuse_above_read_back(shop: str, order: Order, refund: Decimal) -> None:

@@ -4,9 +4,11 @@ from urllib.parse import urlsplit
 
 from handrail import Provider, Setup, hookimpl
 from handrail_shopify.admin import Admin, App
+from handrail_shopify.catalogue import ShopifyCatalogue
 from handrail_shopify.changes import ShopifyChanges
 from handrail_shopify.check import ShopifyCheck
 from handrail_shopify.payments import ShopifyPayments
+from handrail_shopify.returns import ShopifyReturns
 from handrail_shopify.settings import Settings
 from handrail_shopify.shop import ShopifyShop
 
@@ -16,9 +18,11 @@ CARRIERS = ("ups.com", "usps.com", "fedex.com", "dhl.com", "royalmail.com")
 def build(setup: Setup[Settings]) -> list[object]:
     admin = Admin(setup.settings.shop, _credentials(setup))
     return [
-        ShopifyShop(admin, setup.time_zone),
+        ShopifyShop(admin, setup.time_zone, setup.settings.final_sale_tag),
         ShopifyPayments(admin),
         ShopifyChanges(admin),
+        ShopifyReturns(admin),
+        ShopifyCatalogue(admin),
         ShopifyCheck(admin, setup.currency),
     ]
 
@@ -34,9 +38,9 @@ def _credentials(setup: Setup[Settings]) -> App | str:
 
 
 def _link_hosts(settings: Settings) -> list[str]:
-    """Customers sign in at shopify.com or at the shop. Tracking links lead to the carrier."""
+    """For signing in, products' pictures and tracking."""
     own = urlsplit(settings.shop).hostname or ""
-    return ["shopify.com", own, *(f"*.{carrier}" for carrier in CARRIERS)]
+    return ["shopify.com", "cdn.shopify.com", own, *(f"*.{carrier}" for carrier in CARRIERS)]
 
 
 @hookimpl

@@ -21,6 +21,10 @@ _ADVICE = {
 }
 
 
+class ScopeError(BackEndError):
+    """The app lacks a scope that the operation needs."""
+
+
 @dataclass(frozen=True)
 class App:
     client_id: str
@@ -44,11 +48,28 @@ class Admin:
             wait = _wait(reply)
             if wait is None or wait > LONGEST_WAIT or not tries_left:
                 unsure = changes and not all(map(_is_refusal, errors))
-                raise BackEndError(f"Shopify said: {messages(errors)}", unsure=unsure)
+                denied = all(_code(error) == "ACCESS_DENIED" for error in errors)
+                failure = ScopeError if denied and not unsure else BackEndError
+                raise failure(f"Shopify said: {messages(errors)}", unsure=unsure)
             await asyncio.sleep(wait)
         if not isinstance(data := reply.get("data"), dict):
             raise BackEndError("Shopify's answer could not be read.", unsure=changes)
         return data
+
+    async def every(
+        self, query: str, *path: str, after: str | None = None, **variables: object
+    ) -> list[Json]:
+        """The nodes of the connection at `path`, from each page that follows `after`."""
+        nodes: list[Json] = []
+        while True:
+            page = await self.ask(query, after=after, **variables)
+            for field_name in path:
+                if (page := page[field_name]) is None:
+                    raise BackEndError(f"Shopify no longer shows the {field_name}.")
+            nodes += page["nodes"]
+            if not page["pageInfo"]["hasNextPage"]:
+                return nodes
+            after = page["pageInfo"]["endCursor"]
 
     async def _post(self, body: Json, changes: bool) -> httpx2.Response:
         async def send(token: str) -> httpx2.Response:
@@ -89,6 +110,12 @@ class Admin:
             f"{str(failure).rstrip('.')}. Check client_id and the client secret, and that the "
             "app is installed on this shop and was made in the organisation that owns it."
         )
+
+
+def quoted(text: str) -> str:
+    """As a phrase in Shopify's search language."""
+    escaped = text.replace("\\", "\\\\").replace('"', '\\"')
+    return f'"{escaped}"'
 
 
 def messages(errors: list[Json]) -> str:

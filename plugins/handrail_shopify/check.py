@@ -18,6 +18,8 @@ _CLASSIC = (
     "Store credit will fail and go to staff. In Shopify's admin, under Settings > Customer "
     "accounts, upgrade from legacy accounts."
 )
+_NO_PRODUCTS = "Products cannot be searched, and final-sale items are refunded like any other. "
+_NO_RETURNS = "Returns will show in Handrail only, and not in Shopify. "
 _PROTECTED = "Give the app access to protected customer data: name, email, phone and address."
 
 
@@ -35,8 +37,8 @@ class ShopifyCheck:
         scopes = {each["handle"] for each in app["accessScopes"]}
         scopes |= {each.replace("write_", "read_", 1) for each in scopes}
 
-        def scope(what: str, name: str, fix: str = "", *, optional: bool = False) -> Finding:
-            fix = "" if name in scopes else fix or _ADD.format(name)
+        def scope(what: str, name: str, fix: str = _ADD, *, optional: bool = False) -> Finding:
+            fix = "" if name in scopes else fix.format(name)
             return Finding(f"{what} ({name})", fix, optional)
 
         classic = shop["customerAccountsV2"]["customerAccountsVersion"] == "CLASSIC"
@@ -49,6 +51,8 @@ class ShopifyCheck:
             scope("Refund, cancel and change addresses", "write_orders"),
             scope("Give store credit", "write_store_credit_account_transactions", optional=True),
             Finding("Customer accounts can hold store credit", _CLASSIC if classic else "", True),
+            scope("Read products", "read_products", _NO_PRODUCTS + _ADD, optional=True),
+            scope("Open and close returns", "write_returns", _NO_RETURNS + _ADD, optional=True),
             scope("See orders over 60 days old", "read_all_orders", _OLD_ORDERS, optional=True),
             Finding("Use the shop's currency", "" if theirs == self.currency else other_currency),
         ]

@@ -4,7 +4,7 @@ _MONEY = "fragment Paid on MoneyBag { presentmentMoney { amount currencyCode } }
 _LINES = """
 fragment Lines on LineItemConnection {
   nodes {
-    id name quantity refundableQuantity
+    id name quantity refundableQuantity isGiftCard
     originalTotalSet { ...Paid }
     discountAllocations { allocatedAmountSet { ...Paid } }
     taxLines { priceSet { ...Paid } }
@@ -13,10 +13,18 @@ fragment Lines on LineItemConnection {
 }"""
 _REFUND = """
 fragment Refunded on Refund {
-  note
+  note processedAt
   totalRefundedSet { ...Paid }
   refundLineItems(first: 1) { nodes { quantity } }
-  transactions(first: 30) { nodes { kind status errorCode amountSet { ...Paid } } }
+  transactions(first: 30) { nodes { kind status gateway errorCode amountSet { ...Paid } } }
+}"""
+_VARIANT = "fragment Offered on ProductVariant { title price availableForSale }"
+_PRODUCT = """
+fragment Shown on Product {
+  id title status publishedAt description onlineStoreUrl hasOnlyDefaultVariant
+  featuredMedia { preview { image { url } } }
+  variantsCount { count }
+  variants(first: 25) { nodes { ...Offered } }
 }"""
 
 SEARCH = """
@@ -35,8 +43,15 @@ query Order($id: ID!) {{
     shippingLine {{ title }}
     shippingAddress {{ name address1 address2 city provinceCode zip countryCodeV2 }}
     fulfillments {{
-      status displayStatus createdAt updatedAt deliveredAt trackingInfo {{ number url }}
+      status displayStatus createdAt updatedAt estimatedDeliveryAt deliveredAt
+      trackingInfo {{ number url }}
+      fulfillmentLineItems(first: 50) {{
+        nodes {{ quantity lineItem {{ id }} }}
+        pageInfo {{ hasNextPage }}
+      }}
     }}
+    disputes {{ id }}
+    risk {{ recommendation assessments {{ riskLevel }} }}
     lineItems(first: 20) {{ ...Lines }}
     refunds {{ ...Refunded }}
   }}
@@ -46,6 +61,17 @@ MORE_LINES = f"""
 query MoreLines($id: ID!, $after: String!) {{
   order(id: $id) {{ lineItems(first: 50, after: $after) {{ ...Lines }} }}
 }} {_LINES} {_MONEY}"""
+
+# Apart from ORDER, since it needs a scope that a shop may not have given.
+LINE_PRODUCTS = """
+query LineProducts($id: ID!, $after: String) {
+  order(id: $id) {
+    lineItems(first: 50, after: $after) {
+      nodes { id product { id tags } }
+      pageInfo { hasNextPage endCursor }
+    }
+  }
+}"""
 
 REFUNDS = f"""
 query Refunds($id: ID!) {{
@@ -101,6 +127,60 @@ CHANGE_ADDRESS = """
 mutation ChangeAddress($id: ID!, $address: MailingAddressInput!) {
   orderUpdate(input: {id: $id, shippingAddress: $address}) { userErrors { message } }
 }"""
+
+RETURNS = """
+query Returns($id: ID!, $after: String) {
+  order(id: $id) {
+    returns(first: 20, after: $after) {
+      nodes { id status returnLineItems(first: 1) { nodes { returnReasonNote } } }
+      pageInfo { hasNextPage endCursor }
+    }
+  }
+}"""
+
+RETURNABLE = """
+query Returnable($id: ID!, $after: String) {
+  returnableFulfillments(orderId: $id, first: 2, after: $after) {
+    nodes {
+      returnableFulfillmentLineItems(first: 50) {
+        nodes { quantity fulfillmentLineItem { id lineItem { id } } }
+      }
+    }
+    pageInfo { hasNextPage endCursor }
+  }
+}"""
+
+OPEN_RETURN = """
+mutation OpenReturn($input: ReturnInput!) {
+  returnCreate(returnInput: $input) { return { id } userErrors { message } }
+}"""
+
+CLOSE_RETURN = """
+mutation CloseReturn($id: ID!) { returnClose(id: $id) { userErrors { message } } }"""
+
+PRODUCTS = f"""
+query Products($query: String!) {{
+  shop {{ currencyCode }}
+  products(first: 20, query: $query, sortKey: RELEVANCE) {{
+    nodes {{ ...Shown }}
+  }}
+}} {_PRODUCT} {_VARIANT}"""
+
+PRODUCT = f"""
+query Product($id: ID!) {{
+  shop {{ currencyCode }}
+  product(id: $id) {{ ...Shown }}
+}} {_PRODUCT} {_VARIANT}"""
+
+VARIANTS = f"""
+query Variants($id: ID!, $after: String) {{
+  product(id: $id) {{
+    variants(first: 100, after: $after) {{
+      nodes {{ ...Offered }}
+      pageInfo {{ hasNextPage endCursor }}
+    }}
+  }}
+}} {_VARIANT}"""
 
 SHOP = """
 query Shop {

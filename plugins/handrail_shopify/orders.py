@@ -2,13 +2,15 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from datetime import date, datetime, tzinfo
+from datetime import tzinfo
 from decimal import Decimal
+from typing import Literal
 
 from handrail import Address, Item, Money, Order
 from handrail_remote.orders import distinct_name
 from handrail_shopify.admin import Json
-from handrail_shopify.refunds import amount, noted, paid_out, still_held
+from handrail_shopify.parcels import day, on_its_way
+from handrail_shopify.refunds import amount, noted, paid_out, payouts, still_held
 
 NOTHING = Decimal(0)
 
@@ -22,13 +24,19 @@ def read_order(found: Json, lines: list[Json], zone: tzinfo) -> Order:
         items=items,
         state="unshipped",
         speed=(found["shippingLine"] or {}).get("title", ""),
-        placed_on=_day(found["processedAt"], zone),
+        placed_on=day(found["processedAt"], zone),
         address=_address(found["shippingAddress"]),
         shipping=max(amount(found["totalPriceSet"]) - sum(i.price.amount for i in items), NOTHING),
         goodwill=_goodwill(found["refunds"], items),
         refundable=still_held(found),
+        payouts=[
+            payout
+            for refund in found["refunds"]
+            for payout in payouts(refund, day(refund["processedAt"], zone))
+        ],
+        risk=_risk(found),
     )
-    order = _on_its_way(order, found, zone)
+    order = on_its_way(order, found, zone)
     return replace(order, state="cancelled") if found["cancelledAt"] else order
 
 
@@ -46,8 +54,10 @@ def _items(found: Json, lines: list[Json]) -> Iterator[Item]:
             name=name,
             price=_price(line, found["taxesIncluded"]),
             quantity=line["quantity"],
+            # Units in a return stay refundable until they are refunded, so they count once.
             returned=line["quantity"] - line["refundableQuantity"],
             partly_refunded=sum(partial, NOTHING),
+            gift_card=line["isGiftCard"],
         )
 
 
@@ -71,35 +81,11 @@ def _goodwill(refunds: list[Json], items: list[Item]) -> Decimal:
     return on_order + max(on_items - sum(item.paid_back() for item in items), NOTHING)
 
 
-def _on_its_way(order: Order, found: Json, zone: tzinfo) -> Order:
-    parcels = [each for each in found["fulfillments"] if each["status"] == "SUCCESS"]
-    if not parcels:
-        if found["displayFulfillmentStatus"] == "FULFILLMENT_NOT_REQUIRED":
-            return replace(order, state="delivered", delivered_on=order.placed_on)
-        return order
-    awaited = [each for each in parcels if not _arrival(each)]
-    latest = max(awaited or parcels, key=lambda each: each["createdAt"])
-    tracking: Json = next(iter(latest["trackingInfo"]), {})
-    order = replace(
-        order,
-        state="shipped",
-        shipped_on=_day(latest["createdAt"], zone),
-        tracking=tracking.get("number"),
-        tracking_link=tracking.get("url"),
-    )
-    if awaited or found["displayFulfillmentStatus"] != "FULFILLED":
-        return order
-    return replace(order, state="delivered", delivered_on=_day(max(map(_arrival, parcels)), zone))
-
-
-def _arrival(parcel: Json) -> str:
-    """A parcel that was collected, or marked as delivered by hand, may have no date of delivery."""
-    arrived = parcel["displayStatus"] in ("DELIVERED", "PICKED_UP")
-    return str(parcel["deliveredAt"] or (parcel["updatedAt"] if arrived else ""))
-
-
-def _day(moment: str, zone: tzinfo) -> date:
-    return datetime.fromisoformat(moment).astimezone(zone).date()
+def _risk(found: Json) -> Literal["disputed", "high"] | None:
+    if found["disputes"]:
+        return "disputed"
+    levels = [each["riskLevel"] for each in found["risk"]["assessments"]]
+    return "high" if "HIGH" in levels or found["risk"]["recommendation"] == "CANCEL" else None
 
 
 def _address(found: Json | None) -> Address | None:

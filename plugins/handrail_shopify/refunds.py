@@ -1,9 +1,12 @@
 """What Shopify's record of a refund says about the money, and about who made it."""
 
 import re
+from collections import defaultdict
+from datetime import date
 from decimal import Decimal
+from typing import Literal
 
-from handrail import BackEndError, Payout, PayoutStatus
+from handrail import BackEndError, Money, PastPayout, Payout, PayoutStatus
 from handrail_shopify.admin import Json
 
 _FAILED = ("FAILURE", "ERROR")
@@ -31,6 +34,26 @@ def paid_out(refund: Json) -> Decimal:
         return amount(refund["totalRefundedSet"])
     live = (each for each in transactions if each["status"] not in _FAILED)
     return sum((amount(each["amountSet"]) for each in live), Decimal(0))
+
+
+def payouts(refund: Json, on: date) -> list[PastPayout]:
+    """One, unless its transactions fared differently or only some were store credit."""
+    total = refund["totalRefundedSet"]
+    as_credit = noted(refund, "kind") in ("credit", "goodwill")
+    whole = {"status": "SUCCESS", "gateway": None, "amountSet": total}
+    sums: dict[tuple[bool, Literal["paid", "pending", "failed"]], Decimal] = defaultdict(Decimal)
+    for each in _transactions(refund) or [whole]:
+        credit = as_credit or each["gateway"] == "shopify_store_credit"
+        done, failed = each["status"] == "SUCCESS", _has_failed(each)
+        sums[credit, "paid" if done else "failed" if failed else "pending"] += amount(
+            each["amountSet"]
+        )
+    currency = total["presentmentMoney"]["currencyCode"]
+    return [
+        PastPayout(amount=Money(paid, currency), on=on, credit=credit, status=outcome)
+        for (credit, outcome), paid in sums.items()
+        if paid
+    ]
 
 
 def still_held(order: Json) -> Decimal:

@@ -43,3 +43,8 @@ class Settings(BaseModel):
         description="Without a client ID, the environment variable that holds an access token.",
         examples=["SHOPIFY_TOKEN"],
     )
+    final_sale_tag: str = Field(
+        "final-sale",
+        description="The tag of products that cannot be returned.",
+        examples=["final-sale"],
+    )

@@ -1,11 +1,12 @@
 """Finds orders, and the page where customers sign in."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import tzinfo
 
 from handrail import BackEndError, Order
+from handrail_remote.orders import tag_key
 from handrail_shopify import operations
-from handrail_shopify.admin import Admin, Json
+from handrail_shopify.admin import Admin, Json, ScopeError, quoted
 from handrail_shopify.orders import read_order
 
 RECENT = 10
@@ -15,11 +16,12 @@ RECENT = 10
 class ShopifyShop:
     admin: Admin
     time_zone: tzinfo
+    final_sale_tag: str = ""
 
     async def find_order(self, number: str, email: str) -> Order | None:
         if not (bare := number.strip().lstrip("#")):
             return None
-        names = f"(name:{_quoted(bare)} OR name:{_quoted('#' + bare)})"
+        names = f"(name:{quoted(bare)} OR name:{quoted('#' + bare)})"
         for found in await self._search(email, names):
             if found["name"].lstrip("#").casefold() == bare.casefold():
                 return await self._order(found["id"])
@@ -37,20 +39,32 @@ class ShopifyShop:
         """Shopify's search also matches parts of a value, so each result is compared again."""
         if not (email := email.strip()):
             return []
-        query = " AND ".join([f"email:{_quoted(email)}", *terms])
+        query = " AND ".join([f"email:{quoted(email)}", *terms])
         found = (await self.admin.ask(operations.SEARCH, query=query))["orders"]["nodes"]
         return [each for each in found if (each["email"] or "").casefold() == email.casefold()]
 
     async def _order(self, order_id: str) -> Order:
         found = await about_order(self.admin, operations.ORDER, order_id)
-        page = found["lineItems"]
-        lines = list(page["nodes"])
-        while page["pageInfo"]["hasNextPage"]:
-            after = page["pageInfo"]["endCursor"]
-            more = await about_order(self.admin, operations.MORE_LINES, order_id, after=after)
-            page = more["lineItems"]
-            lines += page["nodes"]
-        return read_order(found, lines, self.time_zone)
+        lines, page = found["lineItems"]["nodes"], found["lineItems"]["pageInfo"]
+        if page["hasNextPage"]:
+            lines += await self.admin.every(
+                operations.MORE_LINES, "order", "lineItems", id=order_id, after=page["endCursor"]
+            )
+        return await self._with_products(read_order(found, lines, self.time_zone))
+
+    async def _with_products(self, order: Order) -> Order:
+        try:
+            lines = await self.admin.every(
+                operations.LINE_PRODUCTS, "order", "lineItems", id=order.id
+            )
+        except ScopeError:  # Any other failure must not let a final sale pass for returnable.
+            return order
+        products, items = {line["id"]: line["product"] for line in lines}, []
+        for item in order.items:
+            product = products.get(item.id) or {"id": "", "tags": []}
+            final = tag_key(self.final_sale_tag) in map(tag_key, product["tags"])
+            items.append(replace(item, product=product["id"], final_sale=final))
+        return replace(order, items=items)
 
 
 async def about_order(admin: Admin, query: str, order_id: str, **variables: object) -> Json:
@@ -58,8 +72,3 @@ async def about_order(admin: Admin, query: str, order_id: str, **variables: obje
     if order is None:
         raise BackEndError("Shopify no longer shows the order. It is deleted, or over 60 days old.")
     return order
-
-
-def _quoted(text: str) -> str:
-    escaped = text.replace("\\", "\\\\").replace('"', '\\"')
-    return f'"{escaped}"'

@@ -30,7 +30,10 @@ def build(setup: Setup[Settings]) -> list[object]:
     from handrail_stripe.checking import Checker
     from handrail_stripe.payments import StripeHistory, StripePayments
 
-    api, history = Api(setup.settings.api_url, key), setup.find_back_end(OrderHistory)
+    api, history = (
+        Api(setup.settings.api_url, key, setup.time_zone),
+        setup.find_back_end(OrderHistory),
+    )
     supplied: list[object] = [StripePayments(api, orders), Checker(api, live="_live_" in key)]
     return supplied if history is None else [*supplied, StripeHistory(api, history)]
 

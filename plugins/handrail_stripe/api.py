@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from datetime import datetime, tzinfo
 from typing import Any
 
 import httpx2
@@ -43,7 +44,8 @@ class _Transport(stripe.HTTPClient):
 
 
 class Api:
-    def __init__(self, url: str, key: str) -> None:
+    def __init__(self, url: str, key: str, zone: tzinfo) -> None:
+        self._zone = zone
         transport = _Transport(Remote("Stripe", url, _complaint))
         self.v1 = stripe.StripeClient(key, base_addresses={"api": url}, http_client=transport).v1
 
@@ -57,7 +59,8 @@ class Api:
             if re.fullmatch(r"(ch|py)_\w+", reference):
                 charge = await self.v1.charges.retrieve_async(reference)
                 page = await self.v1.refunds.list_async({"charge": charge.id, "limit": 100})
-                return Payment(charge, [_refund(each) async for each in page.auto_paging_iter()])
+                refunds = [_refund(each, self._zone) async for each in page.auto_paging_iter()]
+                return Payment(charge, refunds)
         return None
 
     async def refund(self, charge: str, minor: int, metadata: dict[str, str], key: str) -> Refund:
@@ -66,7 +69,7 @@ class Api:
                 {"charge": charge, "amount": minor, "metadata": metadata},
                 {"idempotency_key": f"{charge}-{key}"},
             )
-        return _refund(made)
+        return _refund(made, self._zone)
 
 
 @contextmanager
@@ -92,11 +95,12 @@ def unless_missing() -> Iterator[None]:
             raise
 
 
-def _refund(refund: stripe.Refund) -> Refund:
+def _refund(refund: stripe.Refund, zone: tzinfo) -> Refund:
     fields = refund.to_dict()
     return Refund(
         id=refund.id,
         amount=from_minor(refund.amount, refund.currency),
+        on=datetime.fromtimestamp(refund.created, zone).date(),
         status=refund.status or "pending",
         metadata=fields.get("metadata") or {},
         failure=fields.get("failure_reason") or "",

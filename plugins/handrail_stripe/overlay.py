@@ -7,9 +7,10 @@ what the shop paid back some other way. So each refund's metadata says what had 
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from datetime import date
 from decimal import Decimal
 
-from handrail import Item, Order, Payout, PayoutStatus
+from handrail import Item, Money, Order, PastPayout, Payout, PayoutStatus
 
 ZERO = Decimal(0)
 
@@ -18,6 +19,7 @@ ZERO = Decimal(0)
 class Refund:
     id: str
     amount: Decimal
+    on: date
     status: str
     metadata: Mapping[str, str]
     failure: str = ""
@@ -61,7 +63,19 @@ def overlay(order: Order, captured: Decimal, refunds: Sequence[Refund]) -> Order
         items=items,
         goodwill=max(paid_back - sum(each.paid_back() for each in items), ZERO),
         refundable=left if order.refundable is None else min(order.refundable, left),
+        payouts=_payouts(order, refunds),
     )
+
+
+def _payouts(order: Order, refunds: Sequence[Refund]) -> list[PastPayout]:
+    """A refund of the shop's for the same amount as one of Stripe's is taken for its copy."""
+    own, at_stripe = list(order.payouts), []
+    for refund in reversed(refunds):  # Stripe lists the latest first.
+        amount = Money(refund.amount, order.total.currency)
+        if copy := next((each for each in own if each.amount == amount and not each.credit), None):
+            own.remove(copy)
+        at_stripe.append(PastPayout(amount=amount, on=refund.on, status=refund.outcome or "failed"))
+    return sorted([*own, *at_stripe], key=lambda each: each.on or date.min)
 
 
 def _overlay_item(item: Item, refunds: Sequence[Refund]) -> Item:

@@ -1,7 +1,7 @@
 """The shop protocols, on Stripe and the back end that holds the orders."""
 
 import asyncio
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import timedelta
 
 from handrail import BackEndError, Order, OrderHistory, Orders, Payout, PayoutKind, PayoutStatus
@@ -55,10 +55,21 @@ class StripeHistory:
 
 async def _with_refunds(api: Api, order: Order) -> Order:
     payment = await api.payment(order.payment)
-    if payment is None or _unusable(payment, order):
+    if payment is None:
+        return order
+    order = _with_risk(order, payment)
+    if _unusable(payment, order):
         return order  # It can still be tracked, and `pay` tells staff what is in the way.
     captured = from_minor(payment.charge.amount_captured, payment.charge.currency)
     return overlay(order, captured, payment.refunds)
+
+
+def _with_risk(order: Order, payment: Payment) -> Order:
+    if payment.charge.disputed:
+        return replace(order, risk="disputed")
+    radar = (payment.charge.to_dict().get("outcome") or {}).get("risk_level")
+    # Radar blocks the highest by default, so elevated is the worst that most paid orders have.
+    return replace(order, risk=order.risk or "high") if radar in ("elevated", "highest") else order
 
 
 def _made_with(payment: Payment, key: str) -> Refund | None:

@@ -7,7 +7,9 @@ from pydantic import BaseModel, Field, field_validator
 from handrail import Provider, Setup, hookimpl
 from handrail_remote import SecureUrl
 from handrail_woocommerce.api import Api
+from handrail_woocommerce.catalogue import WooCommerceCatalogue
 from handrail_woocommerce.checking import Checker
+from handrail_woocommerce.exclusions import Exclusions
 from handrail_woocommerce.orders import STATES, State
 from handrail_woocommerce.shop import WooCommerceShop
 
@@ -32,6 +34,16 @@ class Settings(BaseModel):
         "cancelled.",
         examples=[{"packed": "unshipped"}],
     )
+    final_sale: list[str] = Field(
+        ["final-sale"],
+        description="The tags and categories of products that cannot be returned.",
+        examples=[["final-sale", "clearance"]],
+    )
+    gift_cards: list[str] = Field(
+        ["gift-card", "gift-cards"],
+        description="The tags and categories of products that are gift cards.",
+        examples=[["vouchers"]],
+    )
 
     @field_validator("statuses")
     @classmethod
@@ -44,7 +56,9 @@ def build(setup: Setup[Settings]) -> list[object]:
     key = setup.secret(settings.key_env, "key_env", "the consumer key")
     secret = setup.secret(settings.secret_env, "secret_env", "the consumer secret")
     api, states = Api(settings.url, key, secret), STATES | settings.statuses
-    return [WooCommerceShop(api, states, setup.time_zone), Checker(api, states)]
+    exclusions = Exclusions(api, settings.final_sale, settings.gift_cards)
+    shop = WooCommerceShop(api, states, setup.time_zone, exclusions)
+    return [shop, Checker(api, states), WooCommerceCatalogue(api)]
 
 
 @hookimpl

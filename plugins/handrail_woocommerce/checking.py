@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from handrail import BackEndError, Finding
 from handrail_woocommerce.api import Api
+from handrail_woocommerce.catalogue import WooProduct
 from handrail_woocommerce.orders import NEVER_PLACED
 from handrail_woocommerce.records import Gateway, Option, StatusCount, WooOrder
 from handrail_woocommerce.shop import ACCOUNT_PAGE
@@ -33,6 +34,7 @@ class Checker:
             reading,
             Finding("Send the key in the Authorization header", header, optional=True),
             await _finding("Change orders and refund them", self._write),
+            await _finding("Read products", self._products),
             await _finding("Refund through each payment method", self._gateways, optional=True),
             await _finding("Understand each order status", self._statuses, optional=True),
             await _finding("Find the My account page", self._account_page, optional=True),
@@ -40,6 +42,10 @@ class Checker:
 
     async def _read(self) -> str:
         await self.api.get(list[WooOrder], "orders", per_page=1)
+        return ""
+
+    async def _products(self) -> str:
+        await self.api.get(list[WooProduct], "products", per_page=1)
         return ""
 
     async def _write(self) -> str:

@@ -8,7 +8,7 @@ from typing import Literal
 
 from markupsafe import Markup
 
-from handrail import Address, Item, Money, Order
+from handrail import Address, Item, Money, Order, PastPayout
 from handrail_remote.orders import distinct_name
 from handrail_woocommerce.records import Contact, Line, Refund, WooOrder
 
@@ -44,6 +44,7 @@ def to_order(woo: WooOrder, refunds: Sequence[Refund], state: State, zone: tzinf
         on_items += paid_back
         name = distinct_name(Markup(line.name).striptags(), (each.name for each in items))
         item = Item(name=name, price=Money(price, woo.currency), id=str(line.id))
+        item = replace(item, product=str(line.product_id or ""))
         item = _with_units(item, line, sum((abs(each.quantity) for each in back), ZERO))
         beyond_returns = max(paid_back - item.worth(item.returned), ZERO)
         items.append(replace(item, partly_refunded=beyond_returns))
@@ -62,6 +63,15 @@ def to_order(woo: WooOrder, refunds: Sequence[Refund], state: State, zone: tzinf
         refundable=woo.refundable,
         id=str(woo.id),
         payment=woo.transaction_id,
+        payouts=[
+            PastPayout(
+                amount=Money(each.amount, woo.currency),
+                on=day(each.date_created_gmt),
+                status="pending" if each.is_unconfirmed else "paid",
+            )
+            for each in reversed(refunds)
+            if each.amount
+        ],
     )
 
 

@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, NaiveDatetime
 
+REASON = "Support chat, ref. "
 # It writes an amount that was never set as "".
 Amount = Annotated[Decimal, BeforeValidator(lambda sent: sent or 0)]
 Text = Annotated[str, BeforeValidator(lambda sent: str(sent or ""))]
@@ -25,6 +26,7 @@ class Line(BaseModel):
 
     id: int
     name: Text = ""
+    product_id: int | None = None
     quantity: Amount = Decimal(0)
     total: Amount
     total_tax: Amount
@@ -57,7 +59,13 @@ class Refund(BaseModel):
     amount: Amount
     reason: Text
     refunded_payment: bool
+    date_created_gmt: NaiveDatetime | None = None
     line_items: list[Line] = []
+
+    @property
+    def is_unconfirmed(self) -> bool:
+        """Staff's own refunds that skip the gateway were paid by hand."""
+        return self.reason.startswith(REASON) and not self.refunded_payment
 
 
 class RefundTotal(BaseModel):

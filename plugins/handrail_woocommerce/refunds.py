@@ -11,9 +11,7 @@ from urllib.parse import quote
 from handrail import BackEndError
 from handrail_woocommerce.api import Api
 from handrail_woocommerce.orders import rounded
-from handrail_woocommerce.records import Gateway, Line, Refund, WooOrder
-
-REASON = "Support chat, ref. "
+from handrail_woocommerce.records import REASON, Gateway, Line, Refund, WooOrder
 
 
 async def refunds_of(api: Api, woo: WooOrder) -> list[Refund]:
@@ -31,7 +29,7 @@ async def refund_once(
     if is_paid(earlier, key):
         return
     for each in earlier:
-        if each.reason.startswith(REASON) and not each.refunded_payment:
+        if each.is_unconfirmed:
             raise _unconfirmed(each, unsure=each.reason == REASON + key)
     if not amount:
         return

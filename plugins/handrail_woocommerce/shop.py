@@ -10,6 +10,7 @@ from decimal import Decimal
 from handrail import Address, BackEndError, Order, Payout, PayoutKind, PayoutStatus
 from handrail_remote.orders import refuse_above_read_back
 from handrail_woocommerce.api import Api
+from handrail_woocommerce.exclusions import Exclusions
 from handrail_woocommerce.orders import NEVER_PLACED, State, to_contact, to_order
 from handrail_woocommerce.records import Option, WooOrder
 from handrail_woocommerce.refunds import is_paid, refund_line, refund_once, refunds_of
@@ -22,6 +23,7 @@ class WooCommerceShop:
     api: Api
     states: Mapping[str, State]
     zone: tzinfo
+    exclusions: Exclusions
     payout_kinds: tuple[PayoutKind, ...] = ("refund", "partial")
     # A gateway's error deletes the refund's record, so finding none does not make a repeat safe.
     key_lasts = timedelta(0)
@@ -107,7 +109,8 @@ class WooCommerceShop:
         return await self.api.get(WooOrder, f"orders/{order.id}")
 
     async def _report(self, woo: WooOrder) -> Order:
-        return to_order(woo, await refunds_of(self.api, woo), self._state(woo), self.zone)
+        order = to_order(woo, await refunds_of(self.api, woo), self._state(woo), self.zone)
+        return await self.exclusions.mark(order)
 
     def _state(self, woo: WooOrder) -> State:
         if woo.status not in self.states:

@@ -118,3 +118,24 @@ def test_woocommerce_packed_items(tmp_path):
 def test_woocommerce_with_a_row_for_each_item(tmp_path, text):
     [order] = orders_in(tmp_path, text)
     assert prices(order) == {"Tea": "33.00", "Cup": "11.00", "": "0.00"}
+
+
+@pytest.mark.parametrize(("level", "risk"), [("HIGH", "high"), ("Medium", None), ("", None)])
+def test_shopifys_risk_level(tmp_path, level, risk):
+    [order] = orders_in(tmp_path, [shopify_order(risk_level=level)])
+    assert (order.risk, order.payouts) == (risk, ())
+
+
+@pytest.mark.parametrize(
+    "row", [shopify_order(refunded_amount="15"), woo_order(CUP, refund_items="amount:5;amount:10")]
+)
+def test_what_was_refunded_is_one_payout_with_no_day(tmp_path, row):
+    [order] = orders_in(tmp_path, [row])
+    assert [(str(each.amount), each.on) for each in order.payouts] == [("15.00", None)]
+
+
+def test_a_gift_card_is_known_by_its_name(tmp_path):
+    cards = ["Tea Shop Gift Card - $40.00", "eGift card", "GIFT VOUCHER 40"]
+    rows = [shopify_item(item=name) for name in [*cards, "Gift card holder", "Gift box"]]
+    [order] = orders_in(tmp_path, [shopify_order(total="240"), *rows])
+    assert [item.name for item in order.items if item.gift_card] == cards

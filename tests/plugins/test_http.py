@@ -1,5 +1,6 @@
 import threading
 from dataclasses import replace
+from datetime import date
 from decimal import Decimal
 from http.server import HTTPServer
 
@@ -81,6 +82,8 @@ def test_only_the_named_endpoints_are_supplied(tmp_path, far_end):
         ({"items": [{"name": "boots", "price": "1", "retuned": 1}]}, "order.items.0.retuned: "),
         ({"items": [{"name": "boots", "price": "1"}] * 2}, "order.items: Give each item a name"),
         ({"shipped_on": None, "delivered_on": None}, "needs shipped_on or delivered_on"),
+        ({"parcels": [{"contents": {"boot": 1}}]}, "exactly as in items"),
+        ({"risk": "low"}, "order.risk: "),
     ],
 )
 async def test_a_wrong_reply_names_its_field(store, far_end, fields, named):
@@ -94,6 +97,25 @@ async def test_json_numbers_and_nulls_are_read_exactly(store, far_end):
     far_end.orders["1001"] |= {"number": 1001, "items": items, "shipping": None}
     order = await part(store, h.Orders).find_order("1001", ANA)
     assert (order.number, order.items[0].id, str(order.total.amount)) == ("1001", "7", "19.99")
+
+
+async def test_parcels_payouts_risk_and_exclusions_are_read(store, far_end):
+    far_end.orders["1001"] |= {
+        "items": [{"name": "boots", "price": "9", "final_sale": True, "gift_card": True}],
+        "parcels": [{"contents": {"boots": 1}, "expected_on": "2027-01-31"}],
+        "payouts": [{"amount": "5", "status": "failed"}],
+        "risk": "disputed",
+    }
+    order = await part(store, h.Orders).find_order("1001", ANA)
+    assert order.parcels == [h.Parcel(contents={"boots": 1}, expected_on=date(2027, 1, 31))]
+    assert order.payouts == [h.PastPayout(amount=h.Money(Decimal(5), "USD"), status="failed")]
+    assert order.risk == "disputed" and order.items[0].final_sale and order.items[0].gift_card
+
+
+async def test_the_check_reads_the_products_and_wants_both_of_a_pair(store, far_end):
+    del far_end.endpoints["close-return"], far_end.names["PRODUCTS"]["boots"]["currency"]
+    products, returns = (await fixes(store)).values()
+    assert "products.0.currency" in products and "close-return" in returns
 
 
 async def test_a_shop_that_matches_loosely_shows_nobody_anothers_order(store, far_end):

@@ -45,8 +45,18 @@ async def pay(shop, payout):
 class TestTheContract(BackEndContract):
     @pytest.fixture
     def back_end(self, tmp_path):
-        (tmp_path / "sandbox.toml").write_text("".join(map(as_sample, self.orders)))
+        tables = [*map(as_sample, self.orders), *map(as_product, self.products)]
+        (tmp_path / "sandbox.toml").write_text("".join(tables))
         return shop_on(date(2030, 1, 1), tmp_path, None)
+
+
+def as_product(product):
+    named = [each for each in product.variants if each.name]
+    return (
+        f'[[products]]\nname="{product.name}"\nabout="{product.about}"\n'
+        f'price="{product.variants[0].price}"\nvariants={[each.name for each in named]}\n'
+        f"sold_out={[each.name for each in named if not each.in_stock]}\n"
+    )
 
 
 def as_sample(order):

@@ -3,7 +3,7 @@ from decimal import Decimal
 
 import pytest
 
-from handrail import BackEndError, Item, Money, Payout
+from handrail import BackEndError, Item, Money, PastPayout, Payout
 from handrail.service.problems import DefinitionError
 from handrail.testing import BackEndContract
 from handrail.testing.contract import ANA
@@ -156,6 +156,33 @@ async def test_every_refund_from_the_dashboard_counts(store, far_end):
         far_end.book("ch_0", 100)
     order = await find(store)
     assert (order.goodwill, order.left_to_refund(order.items[0]).amount) == (101, 39)
+
+
+@pytest.mark.parametrize(
+    ("charge", "shops", "risk"),
+    [
+        ({"disputed": True, "currency": "eur"}, "high", "disputed"),
+        ({"outcome": {"risk_level": "elevated"}}, None, "high"),
+        ({"outcome": {"risk_level": "highest"}}, "disputed", "disputed"),
+        ({"outcome": {"risk_level": "normal"}}, None, None),
+        ({"outcome": None}, "high", "high"),
+    ],
+)
+async def test_the_worse_of_stripes_risk_and_the_shops_stands(store, far_end, charge, shops, risk):
+    far_end.charges["ch_0"] |= charge
+    restock(store, risk=shops)
+    assert (await find(store)).risk == risk
+
+
+async def test_refunds_are_listed_once_with_stripes_status(store, far_end):
+    for minor, status in [(500, "failed"), (600, "pending"), (700, "succeeded")]:
+        far_end.book("ch_0", minor)["status"] = status
+    copy = PastPayout(amount=Money(Decimal(6), "USD"))
+    restock(store, payouts=[replace(copy, credit=True), copy])
+    credit, *refunds = (await find(store)).payouts
+    listed = [(each.amount.amount, each.status) for each in refunds]
+    assert credit.credit and listed == [(5, "failed"), (6, "pending"), (7, "paid")]
+    assert str(refunds[0].on) == "2026-01-05"
 
 
 async def test_an_order_is_not_reported_without_its_refunds(store, far_end):

@@ -7,6 +7,7 @@ import pytest
 from handrail import BackEndError, Money, Payout
 from handrail.testing import BackEndContract
 from handrail.testing.contract import ANA, ARRIVED, HOME, WAITING
+from handrail.testing.samples import BOOTS, JACKET
 from support.far_end import LOSE_THE_REPLY
 from support.refund_stories import RefundStories, store_on
 from support.woocommerce import KEY, SECRET, FakeWooCommerce, error, line
@@ -113,6 +114,10 @@ async def test_refunds_made_in_wp_admin_count(shop, far_end):
     order = await shop.find_order("1001", ANA)
     assert [(each.returned, each.partly_refunded) for each in order.items] == [(0, 15), (1, 0)]
     assert (order.goodwill, str(order.left_to_refund())) == (11, "107.33")
+    assert [(str(each.amount), each.status) for each in order.payouts[:2]] == [
+        ("6.67", "paid"),
+        ("15.00", "paid"),
+    ]
 
 
 @pytest.mark.parametrize(
@@ -149,6 +154,7 @@ async def test_a_repeated_key_is_found_and_not_sent_again(shop, far_end):
 async def test_a_refund_that_the_gateway_has_not_confirmed_stops_all_others(shop, far_end):
     far_end.book(1001, "6.67", reason="Support chat, ref. key-1")
     assert await shop.find_payout(await shop.find_order("1001", ANA), "key-1") is None
+    assert (await shop.find_order("1001", ANA)).payouts[0].status == "pending"
     assert (await failure(pay(shop))).unsure
     assert not (await failure(pay(shop, key="key-2"))).unsure
     assert changes(far_end) == []
@@ -269,3 +275,38 @@ async def test_names_that_differ_only_in_case_are_told_apart(shop, far_end):
     far_end.stock(WAITING, line_items=[line(1, "Cap", "40.00"), line(2, "CAP", "45.00")])
     order = await shop.find_order("1002", ANA)
     assert [item.name for item in order.items] == ["Cap", "CAP (2)"]
+
+
+@pytest.mark.parametrize(
+    ("filed", "marks"),
+    [
+        ({"tags": [{"name": "Final Sale", "slug": "fs"}]}, (True, False)),
+        ({"categories": [{"name": "Last chance", "slug": "final-sale"}]}, (True, False)),
+        ({"categories": [{"name": "Gift Cards", "slug": "gifts"}]}, (False, True)),
+        ({"type": "pw-gift-card", "status": "draft"}, (False, True)),
+        ({"tags": [{"name": "Sale", "slug": "sale"}]}, (False, False)),
+    ],
+)
+async def test_final_sale_and_gift_cards_go_by_the_product(shop, far_end, filed, marks):
+    far_end.products[1] |= filed
+    items = (await shop.find_order("1001", ANA)).items
+    assert [(each.final_sale, each.gift_card) for each in items] == [marks, (False, False)]
+
+
+async def test_only_what_can_be_bought_is_offered(store, far_end):
+    catalogue = store.back_ends[2]
+    draft = far_end.sell(BOOTS, status="draft")
+    far_end.sell(BOOTS, catalog_visibility="hidden")
+    far_end.sell(JACKET, name="boots", purchasable=False, price="")
+    far_end.variations[1][0]["stock_status"] = "onbackorder"
+    far_end.variations[1][1] |= {"purchasable": False, "price": ""}
+    (boots,) = await catalogue.search_products(["boots"])
+    assert [(each.name, each.in_stock) for each in boots.variants] == [("Brown / 42", False)]
+    assert [await catalogue.find_product(id) for id in (str(draft["id"]), "99")] == [None, None]
+
+
+async def test_a_common_word_does_not_crowd_out_the_best_match(store, far_end):
+    for name in [*["blue cap"] * 30, "blue tent"]:
+        far_end.sell(JACKET, name=name)
+    found = await store.back_ends[2].search_products(["blue", "tent"])
+    assert (found[0].name, len(found)) == ("blue tent", 20)

@@ -13,6 +13,7 @@ from support.far_end import FarEnd
 PAGE = Path(__file__).parents[2] / "docs" / "http.md"
 SECRET = "whsec_" + "c2hvcA" * 6
 ENDPOINTS = ["recent-orders", "pay", "cancel", "change-address", "change-speed"]
+ENDPOINTS += ["open-return", "search-products"]
 
 
 def reference_server():
@@ -28,7 +29,8 @@ class OwnShop(FarEnd):
         super().__init__()
         self.names = reference_server()
         self.orders, self.endpoints = self.names["ORDERS"], self.names["ENDPOINTS"]
-        self.orders.update({order.number: _as_json(order) for order in BackEndContract.orders})
+        self.orders.update({o.number: _as_json(o, "items") for o in BackEndContract.orders})
+        self.names["PRODUCTS"] = {p.id: _as_json(p, "variants") for p in BackEndContract.products}
 
     def answer(self, request):
         return self.names["answer"](request.path, request.headers, request.body)
@@ -40,8 +42,8 @@ class OwnShop(FarEnd):
         return [payout["amount"] for payout in self.names["PAYOUTS"].values()]
 
 
-def _as_json(order):
-    fields = json.loads(json.dumps(asdict(order), default=str))
-    for item in fields["items"]:
-        item["price"] = item["price"]["amount"]
-    return fields | {"currency": order.total.currency}
+def _as_json(value, priced):
+    fields = json.loads(json.dumps(asdict(value), default=str))
+    for each in fields[priced]:
+        each["price"] = each["price"]["amount"]
+    return fields | {"currency": "USD"}

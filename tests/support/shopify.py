@@ -8,13 +8,17 @@ from urllib.parse import parse_qsl
 import graphql
 from graphql.validation import NoDeprecatedCustomRule
 
+from handrail.testing import BackEndContract
 from handrail_shopify.admin import VERSION
+from support import shopify_goods as goods
 from support.far_end import FarEnd
 from support.shopify_orders import ShopifyOrder, connection, gid
 from support.shopify_schema import schema
 
 TOKEN, CLIENT_ID, SECRET = "shpat_test", "client-1", "shpss_test"
 SCOPES = ["write_orders", "write_store_credit_account_transactions", "read_all_orders"]
+SCOPES += ["read_products", "write_returns"]
+_NEEDS = {"read_products": r"\bproducts?\s*[({]", "write_returns": r"\breturn\w*\("}
 _TEXT = r'"((?:[^"\\]|\\.)*)"'
 _SEARCH = re.compile(rf"email:{_TEXT}(?: AND \(name:{_TEXT} OR name:{_TEXT}\))?")
 
@@ -35,6 +39,10 @@ class FakeShopify(FarEnd):
         super().__init__()
         schema()
         self.orders = [ShopifyOrder.like(order) for order in orders]
+        self.products = {each.id: goods.product_like(each) for each in BackEndContract.products}
+        for order, held in zip(orders, self.orders, strict=True):
+            for item, line in zip(order.items, held.lines, strict=True):
+                line["product"] = self.products.get(item.product)
         self.tokens, self.scopes = {TOKEN}, list(SCOPES)
         self.replies, self.statuses, self.job = {}, [], ["STARTED", "SUCCEEDED"]
         self.accounts = {"customerAccountsVersion": "NEW_CUSTOMER_ACCOUNTS"}
@@ -57,6 +65,10 @@ class FakeShopify(FarEnd):
         if replies := self.replies.get(document.definitions[0].name.value):
             reply = replies.pop(0)
             return reply if isinstance(reply, tuple) else (200, reply)
+        for scope, fields in _NEEDS.items():
+            if scope not in self.scopes and re.search(fields, request.json["query"]):
+                denied = {"message": f"Needs {scope}", "extensions": {"code": "ACCESS_DENIED"}}
+                return 200, {"errors": [denied]}
         result = graphql.execute_sync(
             schema(), document, self._root(), variable_values=request.json["variables"]
         )
@@ -81,6 +93,17 @@ class FakeShopify(FarEnd):
             "refundCreate": self._refund,
             "orderCancel": self._cancel,
             "orderUpdate": self._update,
+            "product": lambda info, id: {p["id"]: p for p in self.products.values()}.get(id),
+            "products": lambda info, first, query, **_: connection(
+                goods.search_products(self.products.values(), query)
+            )(info, first),
+            "returnableFulfillments": lambda info, orderId, **page: connection(
+                goods.returnable(_by_id(self.orders, orderId))
+            )(info, **page),
+            "returnCreate": lambda info, returnInput: goods.open_return(
+                _by_id(self.orders, returnInput["orderId"]), returnInput["returnLineItems"]
+            ),
+            "returnClose": lambda info, id: goods.close_return(self.orders, id),
         }
 
     def _search(self, info, first, reverse, query=None, **arguments):

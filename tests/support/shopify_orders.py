@@ -12,7 +12,8 @@ def gid(kind):
 
 
 def connection(nodes):
-    def page(info, first, after=0, reverse=False):
+    def page(info, first, after=None, **sorting):
+        after = after or 0
         end = int(after) + first
         more = {"hasNextPage": end < len(nodes), "endCursor": str(end)}
         return {"nodes": nodes[int(after) : end], "pageInfo": more}
@@ -30,6 +31,9 @@ class ShopifyOrder:
         self.processedAt, self.cancelledAt, self.taxesIncluded = noon(placed), None, False
         self.displayFulfillmentStatus, self.shippingAddress = "UNFULFILLED", None
         self.lines, self.fulfillments, self.refunds, self.payments = [], [], [], []
+        self.disputes, self.risk = [], {"recommendation": "ACCEPT", "assessments": []}
+        self.opened = []
+        self.returns = connection(self.opened)
         self.lineItems, self.total = connection(self.lines), Decimal(0)
 
     @classmethod
@@ -54,6 +58,7 @@ class ShopifyOrder:
 
     def add(self, name, price, quantity=1, discounts=(), taxes=()):
         line = {"id": gid("LineItem"), "name": name, "originalTotalSet": self.money(price)}
+        line["isGiftCard"] = False
         line["quantity"] = line["refundableQuantity"] = quantity
         line["discountAllocations"] = [{"allocatedAmountSet": self.money(d)} for d in discounts]
         line["taxLines"] = [{"priceSet": self.money(tax)} for tax in taxes]
@@ -65,9 +70,15 @@ class ShopifyOrder:
         payment = {"id": gid("OrderTransaction"), "gateway": gateway, "paid": Decimal(amount)}
         self.payments.append(payment | {"left": Decimal(amount), "manualPaymentGateway": manual})
 
-    def send(self, at, **fields):
+    def send(self, at, units=None, **fields):
+        """`units` pairs lines with quantities. Without it, everything is sent."""
         self.displayFulfillmentStatus = "FULFILLED"
         parcel = {"status": "SUCCESS", "createdAt": at, "updatedAt": at, "trackingInfo": []}
+        packed = [
+            {"id": gid("FulfillmentLineItem"), "lineItem": line, "quantity": n, "returnable": n}
+            for line, n in units or [(line, line["quantity"]) for line in self.lines]
+        ]
+        parcel |= {"packed": packed, "fulfillmentLineItems": connection(packed)}
         self.fulfillments.append(parcel | fields)
 
     def address_to(self, given):
@@ -89,6 +100,7 @@ class ShopifyOrder:
             line["refundableQuantity"] -= quantity
         refund = {
             "note": note,
+            "processedAt": self.processedAt,
             "moved": [each for each in transactions if each["status"] != "FAILURE"],
             "totalRefundedSet": self.money(settled),
             "transactions": connection(transactions),

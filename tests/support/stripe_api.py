@@ -60,6 +60,7 @@ class FakeStripe(FarEnd):
     def book(self, charge, minor, metadata=None):
         refund = {"id": f"re_{len(self.refunds)}", "object": "refund", "charge": charge}
         refund |= {"amount": minor, "currency": self.charges[charge]["currency"]}
+        refund["created"] = 1767614400  # Noon on 5 January 2026.
         self.refunds.insert(0, refund | {"metadata": metadata or {}} | self.next_refund)
         return self.refunds[0]
 

@@ -4,6 +4,7 @@ import re
 from base64 import b64encode
 from decimal import Decimal
 
+from handrail.testing import BackEndContract
 from support.far_end import FarEnd
 
 KEY, SECRET = "ck_key", "cs_secret"
@@ -29,8 +30,36 @@ class FakeWooCommerce(FarEnd):
             "stripe": {"title": "Card", "enabled": True, "method_supports": ["refunds"]},
             "bacs": {"title": "Bank transfer", "enabled": False, "method_supports": ["products"]},
         }
+        self.products, self.variations = {}, {}
+        self.ids = {each.id: self.sell(each)["id"] for each in BackEndContract.products}
         for order in orders:
             self.stock(order)
+
+    def sell(self, product, **changes):
+        def offer(variant):
+            options = [{"option": each} for each in variant.name.split(" / ") if each]
+            stock = "instock" if variant.in_stock else "outofstock"
+            fields = {"price": str(variant.price), "stock_status": stock, "attributes": options}
+            return fields | {"purchasable": True, "status": "publish"}
+
+        id = len(self.products) + 1
+        self.variations[id] = [offer(each) for each in product.variants if each.name]
+        self.products[id] = offer(product.variants[0]) | {
+            "id": id,
+            "name": product.name,
+            "type": "variable" if self.variations[id] else "simple",
+            "catalog_visibility": "visible",
+            "permalink": f"https://shop.example/?p={id}",
+            "short_description": "",
+            "description": f"<p>{product.about}</p>\n",
+            "attributes": [{"name": "Material", "options": ["Wool"]}],
+            "variations": [100 * id + n for n in range(len(self.variations[id]))],
+            "images": [],
+            "tags": [],
+            "categories": [],
+            **changes,
+        }
+        return self.products[id]
 
     def stock(self, order, **changes):
         def moment(day):
@@ -58,6 +87,7 @@ class FakeWooCommerce(FarEnd):
             "date_completed_gmt": moment(order.shipped_on),
             "line_items": [
                 line(place, item.name, str(item.price), quantity=item.quantity)
+                | {"product_id": self.ids.get(item.product, 0)}
                 for place, item in enumerate(order.items, 1)
             ],
             "shipping_lines": [],
@@ -75,6 +105,7 @@ class FakeWooCommerce(FarEnd):
             if asked["id"] in [each["id"] for each in order["line_items"]]:
                 lines.append(line(900, "", total, str(-tax), -asked["quantity"]) | origin)
         refund = {"id": 5000 + len(order["refunds"]), "amount": amount, "reason": reason}
+        refund["date_created_gmt"] = "2026-01-05T12:00:00"
         self.refunds[id].insert(0, refund | {"refunded_payment": api_refund, "line_items": lines})
         order["refunds"].append({"id": refund["id"], "total": f"-{amount}"})
         if not self._left(order):
@@ -120,6 +151,15 @@ class FakeWooCommerce(FarEnd):
                 if int(id) not in self.orders:
                     return error(404, "woocommerce_rest_shop_order_invalid_id", "Invalid ID.")
                 return self._order(request, self.orders[int(id)], rest)
+            case "GET", "products":
+                return _listed(self.products.values(), request.query)
+            case "GET", "products", id, "variations":
+                return _listed(self.variations[int(id)], request.query)
+            case "GET", "products", id:
+                missing = error(404, "woocommerce_rest_product_invalid_id", "Invalid ID.")
+                return (200, self.products[int(id)]) if int(id) in self.products else missing
+            case "GET", "data", "currencies", "current":
+                return 200, {"code": "USD"}
             case "GET", "payment_gateways":
                 return 200, list(self.gateways.values())
             case "GET", "payment_gateways", id:
@@ -147,6 +187,23 @@ class FakeWooCommerce(FarEnd):
 
     def _left(self, order):
         return Decimal(order["total"]) + sum(Decimal(each["total"]) for each in order["refunds"])
+
+
+def _listed(products, query):
+    """As in WordPress, a search wants all of its words, and none that has a minus."""
+
+    def matches(product):
+        text = f"{product.get('name')} {product.get('description')}".lower()
+        words = query.get("search", "").lower().split()
+        return (
+            all(word[1:] not in text if word[0] == "-" else word in text for word in words)
+            and query.get("status", "any") in ("any", product["status"])
+            and ("include" not in query or str(product["id"]) in query["include"].split(","))
+        )
+
+    status, page = _page(list(filter(matches, products)), query)
+    fields = query.get("_fields")
+    return status, [{name: p[name] for name in fields.split(",")} if fields else p for p in page]
 
 
 def _page(found, query):

@@ -72,6 +72,7 @@ SHOPIFY = Layout(
         "refunded": "Refunded Amount",
         "outstanding": "Outstanding Balance",
         "payment": "Payment Reference|Payment ID",
+        "risk": "Risk Level",
         "speed": "Shipping Method",
         "name": "Shipping Name",
         "line1": "Shipping Address1",

@@ -1,5 +1,6 @@
 """An order as an export tells it, and how its total is shared out among its items."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime, tzinfo
@@ -11,10 +12,12 @@ from typing import Literal
 from babel.numbers import get_currency_precision
 
 from handrail.service.money import Money
-from handrail.service.orders import NOTHING, Address, Item, Order
+from handrail.service.orders import NOTHING, Address, Item, Order, PastPayout
 
 State = Literal["unshipped", "shipped", "delivered", "cancelled"]
 decimals_of = cache(get_currency_precision)
+# No export marks one. Only its variant or value may follow, so a "gift card holder" is not one.
+_GIFT_CARD = re.compile(r"\be?gift[ -]?(card|certificate|voucher)\s*($|[^\w\s]|\d)", re.IGNORECASE)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,6 +57,7 @@ class Sale:
     address: Address | None
     id: str
     payment: str
+    high_risk: bool = False
 
     def summary(self) -> dict[str, object]:
         return {
@@ -75,6 +79,7 @@ class Sale:
         items, total = self._items(), self._round(self.total)
         on_items = sum(x.paid_back() for x in items if x.returned or x.partly_refunded)
         has_left = self.state in ("shipped", "delivered")
+        refunded = Money(self._round(self.refunded), self.currency)
         return Order(
             number=self.number,
             email=self.email,
@@ -89,6 +94,8 @@ class Sale:
             refundable=self._round(max(total - self.unpaid - self.refunded, NOTHING)),
             id=self.id,
             payment=self.payment,
+            payouts=[PastPayout(amount=refunded)] if refunded.amount else (),
+            risk="high" if self.high_risk else None,
         )
 
     def _items(self) -> list[Item]:
@@ -106,7 +113,8 @@ class Sale:
             while name.casefold() in items:
                 name = f"{line.name} ({(count := count + 1)})"
             paid = Money(price + tax, self.currency)
-            item = Item(name=name, price=paid, quantity=line.quantity)
+            gift_card = bool(_GIFT_CARD.search(line.name))
+            item = Item(name=name, price=paid, quantity=line.quantity, gift_card=gift_card)
             items[name.casefold()] = self._with_refunds(item, line)
         return list(items.values())
 

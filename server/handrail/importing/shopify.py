@@ -50,6 +50,7 @@ def sale(rows: OrderRows) -> Sale | None:
         charges=shipping + shipping_tax + rows.amount("fees"),
         refunded=total if status == "refunded" else abs(rows.amount("refunded")),
         unpaid=max(unpaid, NOTHING),
+        high_risk=rows.text("risk").casefold() == "high",
         speed=rows.text("speed"),
         address=rows.address,
         id=rows.reference("id"),

@@ -3,69 +3,36 @@
 import asyncio
 from collections.abc import Callable
 from dataclasses import replace
-from datetime import date, timedelta
 from decimal import Decimal
 from typing import Any, TypeVar, cast
 from unittest import SkipTest
 
 from handrail.service import shop
 from handrail.service.money import Money
-from handrail.service.orders import Address, Item, Order, Payout, PayoutKind
+from handrail.service.orders import Order, Payout, PayoutKind
+from handrail.testing.samples import ANA, ANOTHERS, ARRIVED, BOOTS, HOME, JACKET, SAM, WAITING, usd
 
 T = TypeVar("T")
-ANA, SAM = "ana@example.com", "sam@example.com"
-HOME = Address(
-    name="Ana Ruiz", line1="1 Pine St", city="Denver", region="CO", postcode="80202", country="US"
-)
-
-
-def _usd(amount: str) -> Money:
-    return Money(Decimal(amount), "USD")
-
-
-def _days_ago(days: int) -> date:
-    return date.today() - timedelta(days)  # noqa: DTZ011
-
-
-ARRIVED = Order(
-    number="1001",
-    email=ANA,
-    items=[
-        Item(name="boots", price=_usd("120.00")),
-        Item(name="socks", price=_usd("20.00"), quantity=3),
-    ],
-    state="delivered",
-    placed_on=_days_ago(8),
-    shipped_on=_days_ago(6),
-    delivered_on=_days_ago(4),
-    address=HOME,
-)
-WAITING = Order(
-    number="1002",
-    email=ANA,
-    items=[Item(name="jacket", price=_usd("85.00"))],
-    state="unshipped",
-    placed_on=_days_ago(1),
-    address=HOME,
-)
-ANOTHERS = replace(WAITING, number="10010", email=SAM)
+_SYNTAX = ["*", "%", '" OR name:*', "' OR '1'='1", "../orders", "1001?a=b"]
 
 
 class BackEndContract:
     """Subclass it as `TestSomething`, with a pytest fixture `back_end` that holds `orders`.
 
-    The fixture gives what the plugin's provider builds. Tests of a protocol that it does not
-    supply are skipped.
+    The fixture gives what the plugin's provider builds. A catalogue holds `products`, under ids
+    of its own. Tests of a protocol that it does not supply are skipped.
     """
 
     orders = (ARRIVED, WAITING, ANOTHERS)
+    products = (BOOTS, JACKET)
 
     def test_an_order_is_reported_as_it_was_bought(self, back_end: Any) -> None:
         for stocked in self.orders:
             found = _find(back_end, stocked)
             assert found.matches(stocked.number, stocked.email), found
             assert (found.state, _bought(found)) == (stocked.state, _bought(stocked)), found
-            assert found.paid_back() == 0, found
+            assert (found.paid_back(), list(found.payouts), found.risk) == (0, [], None), found
+            assert not any(each.final_sale or each.gift_card for each in found.items), found
 
     def test_an_order_is_found_only_with_its_own_email(self, back_end: Any) -> None:
         find = _supplier(back_end, shop.Orders).find_order
@@ -75,7 +42,7 @@ class BackEndContract:
 
     def test_what_a_customer_types_is_never_a_query(self, back_end: Any) -> None:
         find = _supplier(back_end, shop.Orders).find_order
-        for text in ["*", "%", '" OR name:*', "' OR '1'='1", "../orders", "1001?a=b"]:
+        for text in _SYNTAX:
             assert asyncio.run(find(text, ANA)) is None, text
             assert asyncio.run(find("1001", text)) is None, text
 
@@ -91,7 +58,7 @@ class BackEndContract:
         assert asyncio.run(payments.find_payout(order, "key-1"))
         assert asyncio.run(payments.find_payout(order, "key-")) is None
         assert [each.returned for each in order.items] == [1, 0], order
-        assert order.left_to_refund() == _usd("20.00"), order
+        assert order.left_to_refund() == usd("20.00"), order
 
     def test_a_repeated_key_pays_once(self, back_end: Any) -> None:
         if not _paying(back_end, "refund").key_lasts:
@@ -102,7 +69,7 @@ class BackEndContract:
     def test_units_returned_one_by_one_add_up_to_the_price(self, back_end: Any) -> None:
         order = _find(back_end)
         for unit, amount in enumerate(["6.67", "6.66", "6.67"], 1):
-            assert order.left_to_refund(order.items[1], 1) == _usd(amount), order
+            assert order.left_to_refund(order.items[1], 1) == usd(amount), order
             order = _pay(back_end, "refund", "socks", 1, amount, key=f"key-{unit}")
             assert order.items[1].returned == unit, order
         assert order.paid_back() == 20, order
@@ -114,16 +81,62 @@ class BackEndContract:
     def test_a_partial_refund_lowers_what_is_left_on_its_item(self, back_end: Any) -> None:
         order = _pay(back_end, "partial", "boots", 0, "15.00")
         boots = order.items[0]
-        assert (boots.returned, order.left_to_refund(boots)) == (0, _usd("105.00")), order
+        assert (boots.returned, order.left_to_refund(boots)) == (0, usd("105.00")), order
 
     def test_goodwill_shows_on_the_order(self, back_end: Any) -> None:
         assert _pay(back_end, "goodwill", None, 0, "10.00").goodwill == 10
+
+    def test_each_refund_is_listed(self, back_end: Any) -> None:
+        _pay(back_end, "refund", "boots", 1, "120.00")
+        order = _pay(back_end, "refund", "socks", 1, "6.67", key="key-2")
+        listed = sorted((str(each.amount), each.credit) for each in order.payouts)
+        assert listed == [("120.00", False), ("6.67", False)], order
+        assert all(each.on and each.status != "failed" for each in order.payouts), order
+
+    def test_credit_is_listed_as_credit(self, back_end: Any) -> None:
+        order = _pay(back_end, "credit", "boots", 1, "120.00")
+        assert [(each.amount, each.credit) for each in order.payouts] == [(usd("120"), True)], order
+
+    def test_a_return_is_opened_once_for_each_key(self, back_end: Any) -> None:
+        first, again, second = (_open(back_end, key) for key in ("key-10", "key-10", "key-1"))
+        assert first == again != second
+
+    def test_a_return_pays_nothing_and_its_refund_counts_once(self, back_end: Any) -> None:
+        close, opened = _supplier(back_end, shop.Returns).close_return, _open(back_end, "key-1")
+        assert _find(back_end).paid_back() == 0
+        order = _pay(back_end, "refund", "socks", 1, "6.67", key="key-2")
+        for _ in range(2):
+            asyncio.run(close(order, opened))
+        order = _find(back_end)
+        assert (order.items[1].returned, order.paid_back()) == (1, Decimal("6.67")), order
+
+    def test_products_are_found_by_any_of_the_words(self, back_end: Any) -> None:
+        assert _search(back_end, "Boots", "kayak") == _search(back_end, "leather") == ["boots"]
+        assert _search(back_end, "jacket", "boots") == _search(back_end) == ["boots", "jacket"]
+        assert _search(back_end, "kayak") == []
+
+    def test_a_product_has_its_variants_prices_and_stock(self, back_end: Any) -> None:
+        catalogue = _supplier(back_end, shop.Catalogue)
+        for stocked in self.products:
+            (found,) = asyncio.run(catalogue.search_products([stocked.name]))
+            assert (found.about, list(found.variants)) == (stocked.about, stocked.variants), found
+            assert asyncio.run(catalogue.find_product(found.id)) == found
+
+    def test_an_item_names_its_product(self, back_end: Any) -> None:
+        find = _supplier(back_end, shop.Catalogue).find_product
+        found = asyncio.run(find(_find(back_end).items[0].product))
+        assert found and found.name == "boots", found
+
+    def test_words_about_a_product_are_never_a_query(self, back_end: Any) -> None:
+        find = _supplier(back_end, shop.Catalogue).find_product
+        for text in [*_SYNTAX, "-kayak", "NOT kayak"]:
+            assert (_search(back_end, text), asyncio.run(find(text))) == ([], None), text
 
     def test_a_cancelled_order_has_nothing_left_to_refund(self, back_end: Any) -> None:
         cancel = _supplier(back_end, shop.Cancellations).cancel
         asyncio.run(cancel(_find(back_end, WAITING), "key-1"))
         order = _find(back_end, WAITING)
-        assert (order.state, order.left_to_refund()) == ("cancelled", _usd("0")), order
+        assert (order.state, order.left_to_refund()) == ("cancelled", usd("0")), order
 
     def test_an_address_is_replaced_whole_and_that_can_be_repeated(self, back_end: Any) -> None:
         change = _supplier(back_end, shop.Addresses).change_address
@@ -171,10 +184,20 @@ def _pay(
 ) -> Order:
     order = _find(back_end)
     payout = Payout(
-        kind=kind, order=order.number, item=item, quantity=units, amount=_usd(amount), key=key
+        kind=kind, order=order.number, item=item, quantity=units, amount=usd(amount), key=key
     )
     assert asyncio.run(_paying(back_end, kind).pay(order, payout)) in ("paid", "pending")
     return _find(back_end)
+
+
+def _open(back_end: Any, key: str) -> str:
+    returns, order = _supplier(back_end, shop.Returns), _find(back_end)
+    return asyncio.run(returns.open_return(order, order.items[1], 1, "wrong size", key))
+
+
+def _search(back_end: Any, *words: str) -> list[str]:
+    found = asyncio.run(_supplier(back_end, shop.Catalogue).search_products(words))
+    return sorted(each.name for each in found)
 
 
 def _bought(order: Order) -> list[tuple[str, int, Money]]:

@@ -4,7 +4,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from handrail import Money
+from handrail import Money, Parcel
 from handrail_shopify.shop import ShopifyShop
 from support.shopify_orders import ShopifyOrder
 
@@ -51,6 +51,8 @@ async def test_refunds_made_in_shopifys_admin_count(held, look_up):
     order = await look_up()
     assert ([item.returned for item in order.items], order.goodwill) == ([1, 0], 45)
     assert order.left_to_refund(order.items[1]).amount == 80
+    listed = [(each.amount.amount, each.status) for each in order.payouts]
+    assert listed == [(15, "paid"), (40, "pending"), (7, "failed")]
 
 
 async def test_a_line_taken_back_for_less_does_not_hide_goodwill(held, look_up):
@@ -59,7 +61,8 @@ async def test_a_line_taken_back_for_less_does_not_hide_goodwill(held, look_up):
     held.pay(130)
     held.refund([], [(held.lines[0], 1)])
     held.refund([(None, "10.00")])
-    assert (await look_up()).goodwill == 10
+    order = await look_up()
+    assert (order.goodwill, [each.credit for each in order.payouts]) == (10, [True])
 
 
 async def test_an_order_is_delivered_once_all_of_it_has_arrived(held, look_up):
@@ -102,3 +105,41 @@ async def test_the_sign_in_page_fits_the_kind_of_accounts(far_end, admin):
     assert await shop.sign_in_page() == "https://shopify.com/1/account"
     far_end.accounts = {"customerAccountsVersion": "CLASSIC"}
     assert await shop.sign_in_page() == "https://shop.example/account/login"
+
+
+async def test_each_fulfilment_is_a_parcel(held, look_up):
+    held.add("cap", "30.00", 3)
+    held.add("cap", "10.00")
+    first, second = held.lines
+    held.send(MONDAY, status="CANCELLED")
+    held.send(TUESDAY, [(first, 1)], estimatedDeliveryAt=FRIDAY, trackingInfo=[{"number": "1Z9"}])
+    held.send(MONDAY, [(first, 2), (second, 1)], deliveredAt=TUESDAY)
+    monday, tuesday, friday = (date(2026, 1, day) for day in (5, 6, 9))
+    assert (await look_up()).parcels == [
+        Parcel(contents={"cap": 2, "cap (2)": 1}, shipped_on=monday, delivered_on=tuesday),
+        Parcel(contents={"cap": 1}, shipped_on=tuesday, expected_on=friday, tracking="1Z9"),
+    ]
+
+
+async def test_a_parcel_is_never_listed_in_part(held, look_up):
+    for number in range(51):
+        held.add(f"cap {number}", "1.00")
+    held.send(MONDAY)
+    order = await look_up()
+    assert (order.state, order.parcels) == ("shipped", [])
+
+
+@pytest.mark.parametrize(
+    ("disputes", "advice", "level", "risk"),
+    [
+        ([{"id": "1"}], "CANCEL", "HIGH", "disputed"),
+        ([], "NONE", "HIGH", "high"),
+        ([], "CANCEL", "PENDING", "high"),
+        ([], "INVESTIGATE", "MEDIUM", None),
+    ],
+)
+async def test_risk(held, look_up, disputes, advice, level, risk):
+    held.add("cap", "1.00")
+    held.disputes = disputes
+    held.risk = {"recommendation": advice, "assessments": [{"riskLevel": level}]}
+    assert (await look_up()).risk == risk
