@@ -126,7 +126,9 @@ class ShopOrder(Record):
             address=Address(**self.address.model_dump()) if self.address else None,
             parcels=[Parcel(**each.model_dump()) for each in self.parcels],
             payouts=[
-                PastPayout(**each.model_dump() | {"amount": Money(each.amount, self.currency)})
+                PastPayout(
+                    **each.model_dump(exclude={"amount"}), amount=Money(each.amount, self.currency)
+                )
                 for each in self.payouts
             ],
         )

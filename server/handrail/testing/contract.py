@@ -31,7 +31,7 @@ class BackEndContract:
             found = _find(back_end, stocked)
             assert found.matches(stocked.number, stocked.email), found
             assert (found.state, _bought(found)) == (stocked.state, _bought(stocked)), found
-            assert (found.paid_back(), list(found.payouts), found.risk) == (0, [], None), found
+            assert found.paid_back() == 0 and not (found.payouts or found.risk), found
             assert not any(each.final_sale or each.gift_card for each in found.items), found
 
     def test_an_order_is_found_only_with_its_own_email(self, back_end: Any) -> None:
