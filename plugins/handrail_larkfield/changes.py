@@ -18,6 +18,7 @@ IN_SUPPORT = {
     "refund-order": "Refund a late order in full, in place of a reship.",
     "book-call": "Have the care lead call the customer.",
 }
+REFUNDS, CREDITS = ("refund-shipping", "refund-order"), ("give-credit", "give-goodwill")
 IN_FULFILMENT = {
     "open-trace": "Have the carrier trace a parcel.",
     "reship": "Send a new one, free, from the warehouse that arrives first.",
@@ -50,6 +51,7 @@ class Change:
             run=self.run,
             needs=[*ORDER, *filter(None, more)],
             changes=True,
+            pays=self.name in REFUNDS + CREDITS,
             identity="verified" if redirects else "claimed",
             authorize=self.authorize,
             read_back=f"{self.name}.read-back",
@@ -69,7 +71,8 @@ class Change:
         owed = str(self.shop.wording.value(action.value))
         if self.name in SLOT_OF and call[SLOT_OF[self.name]] != owed:
             return Verdict.deny("late.out-of-date", f"The policy now gives {owed}.")
-        return Verdict.allow()
+        pays = self._amount(call, REFUNDS + CREDITS)
+        return Verdict.allow().paying(pays) if pays else Verdict.allow()
 
     async def run(self, call: Call) -> Result:
         case = await self.shop.case(call)
@@ -88,15 +91,15 @@ class Change:
     async def recover(self, call: Call) -> Result | None:
         return self._done(call) if await self.database.has(call.key) else None
 
-    def _done(self, call: Call, note: str = "") -> Result:
-        def paid_by(*tools: str) -> Money | None:
-            if self.name not in tools:
-                return None
-            return Money(Decimal(call[SLOT_OF[self.name]]), self.shop.wording.currency)
+    def _amount(self, call: Call, tools: tuple[str, ...]) -> Money | None:
+        if self.name not in tools:
+            return None
+        return Money(Decimal(call[SLOT_OF[self.name]]), self.shop.wording.currency)
 
+    def _done(self, call: Call, note: str = "") -> Result:
         return Result(
             say=f"{self.name}.done",
             note=note,
-            refunded=paid_by("refund-shipping", "refund-order"),
-            credited=paid_by("give-credit", "give-goodwill"),
+            refunded=self._amount(call, REFUNDS),
+            credited=self._amount(call, CREDITS),
         )

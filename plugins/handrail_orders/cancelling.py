@@ -49,9 +49,9 @@ def intent(examples: Sequence[str], *, possible: bool) -> Intent:
 
 
 def tool(orders: Orders, shop: Cancellations) -> Tool:
-    def objection(order: Order, call: Call) -> Verdict | None:
-        if (left := str(order.left_to_refund())) == call["refundable"]:
-            return None
+    def objection(order: Order, call: Call) -> Verdict:
+        if str(left := order.left_to_refund()) == call["refundable"]:
+            return Verdict.allow().unless(order.warning).paying(left)
         return Verdict.deny("cancel.out-of-date", f"There is {left} left to refund.")
 
     change = unshipped.Change(
@@ -62,7 +62,7 @@ def tool(orders: Orders, shop: Cancellations) -> Tool:
         objection=objection,
     )
     about = "Cancel an order that has not shipped, and refund it."
-    return change.tool("cancel-order", about, ["refundable"], identity="verified")
+    return change.tool("cancel-order", about, ["refundable"], identity="verified", pays=True)
 
 
 def _is_cancelled_and_refunded(order: Order) -> bool:

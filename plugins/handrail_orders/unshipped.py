@@ -60,7 +60,7 @@ class Change:
     async def _run(self, call: Call) -> Result:
         if (order := await self._find(call)) is None:
             return Result(ok=False, note="The order can no longer be found.")
-        if self._judge(order, call).outcome != "allow":
+        if self._judge(order, call).outcome == "deny":
             return Result(ok=False, note="The order changed after its check. Nothing was done.")
         await self.make(order, call)
         return self._done(order, call)

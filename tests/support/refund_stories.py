@@ -5,8 +5,10 @@ import asyncio
 import pytest
 
 from handrail.desk.desk import Timing, open_desk
+from handrail.desk.rehearsal import FOR_EVER
 from handrail.desk.stores import load_store
 from handrail.dialogue import events as e
+from handrail.dialogue.desk_events.identity import Verified
 from handrail.testing import ScriptedReader
 from support.desk import Customer
 from support.far_end import LOSE_THE_REPLY
@@ -33,7 +35,9 @@ def store_on(tmp_path, back_ends, script=SCRIPT):
 
 async def at_read_back(desk, token="ana", words=BROKEN):
     customer = Customer(desk, token, "shop")
-    view = await customer.say(words)
+    proof = Verified(email="ana@example.com", how="token", until=FOR_EVER)
+    await customer.send(words, ahead=lambda view: [proof])
+    view = await customer.settled()
     assert view.pending and "$120.00" in view.pending.asked.cards[0].title, view.handoff
     return customer
 
@@ -74,6 +78,10 @@ class RefundStories:
         assert (far_end.refunded(), handoff.reason) == ([], reason)
         assert str(status) in handoff.note
         assert "refunded" not in await told(customer)
+
+    async def test_no_money_moves_for_a_customer_who_cannot_be_verified(self, desk, far_end):
+        view = await Customer(desk, "stranger", "shop").say(BROKEN)
+        assert (view.handoff.reason, far_end.refunded()) == ("unverified", [])
 
     async def test_two_chats_at_once_refund_one_item_once(self, desk, far_end):
         customers = [await at_read_back(desk, "phone"), await at_read_back(desk, "laptop", BARE)]

@@ -75,11 +75,20 @@ async def mail(store: Store) -> list[Finding]:
         return []  # The store's warnings say why it has no server.
     if is_made_up(store.back_ends):
         return [Finding("Codes are kept in the made-up shop's mailbox, at /admin/deliveries")]
-    guarded = [name for name, tool in store.service.tools.items() if tool.identity == "verified"]
+    guarded = [
+        name
+        for name, tool in store.service.tools.items()
+        if tool.identity == "verified" and not tool.staff_only
+    ]
     who = "only logged-in customers" if store.token_secret else "no customer"
     fix = "Add a mail server in [email]."
     if guarded:
         fix += f" Until then, {who} can use {', '.join(guarded)}."
+    if not store.token_secret and any(store.service.tools[name].pays for name in guarded):
+        fix += (
+            " So every refund goes to staff. A token from your shop, in [identity], also proves"
+            " who a customer is. To refund without proof, set verify_payouts = false in [trust]."
+        )
     # A store that wants proof even for a look-up is of no use without a way to give it.
     stuck = "look-up-order" in guarded and not store.token_secret
     return [Finding("Codes cannot be mailed", fix, optional=not stuck)]

@@ -18,6 +18,11 @@ from handrail.desk.stores import SETTINGS_FILE
 from handrail.service.problems import DefinitionError
 
 LOCAL = "http://127.0.0.1:8000"
+STAFF_APPROVE = "Staff approve every change to begin with. Let the agent go on at /admin/mode."
+NO_PROOF = (
+    "Without a mail server or a token from your shop, no customer can prove who they are,\n"
+    "so every refund and cancellation goes to staff. Add [email] or [identity] to store.toml."
+)
 
 
 @click.command("init")
@@ -91,6 +96,9 @@ def command(
     click.echo(f"Wrote {' and '.join(str(folder / each) for each in files)}. Next:")
     for number, (what, *lines) in enumerate(_steps(folder, names, secrets, public_url), 1):
         click.echo("\n     ".join([f"\n{number}. {what}", *lines]))
+    click.echo(f"\n{STAFF_APPROVE}")
+    if not answers["email"] and names != ["sandbox"]:
+        click.echo(f"\n{NO_PROOF}")
     if problems:
         click.echo("\nIf this remains once the secrets are set, mend it in the file.")
         raise DefinitionError(problems)

@@ -38,7 +38,7 @@ def ask_about_the_store(interview: Interview, flags: Flags, name: str) -> dict[s
     top("currency", "Its currency", next(iter(get_territory_currencies(country)), "USD"))
     store["time_zone"] = get("time-zone", "Its time zone, such as Europe/London", _zone, "UTC")
     origins = get("site", "Its web address, such as www.example.com (Enter to skip)", _origins, "")
-    answers = {
+    answers: dict[str, Any] = {
         "store": store,
         "origins": origins,
         "link_hosts": list(dict.fromkeys(urlsplit(origin).hostname for origin in origins)),
@@ -53,6 +53,8 @@ def ask_about_the_store(interview: Interview, flags: Flags, name: str) -> dict[s
             ),
         },
     }
+    ceiling = Decimal(answers["refunds"]["ceiling"])
+    answers["caps"] = {"customer": str(2 * ceiling), "store": str(8 * ceiling)}
     question = "A mail server to send codes through, as HOST or HOST:PORT (Enter to skip)"
     needed = flags["mail_from"] or flags["mail_user"]
     if email := get("mail-server", question, _mail_server, None if needed else ""):

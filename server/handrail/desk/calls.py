@@ -6,10 +6,13 @@ from dataclasses import replace
 from datetime import datetime
 from functools import partial
 
+from sqlmodel import Session
+
 from handrail.desk.identity.identities import Identities
 from handrail.desk.journal import Decision, Journal
 from handrail.desk.runs import oversight_of
 from handrail.desk.stores import Store
+from handrail.desk.trust.guard import Guard
 from handrail.dialogue.by_staff.wording import telling
 from handrail.dialogue.events import CallFinished, CallStarted
 from handrail.dialogue.view import OpenCall, View
@@ -23,9 +26,14 @@ CLAIM_RETRY = 0.05
 
 class Calls:
     def __init__(
-        self, db: Database, journal: Journal, identities: Identities, claim_wait: float
+        self,
+        db: Database,
+        journal: Journal,
+        identities: Identities,
+        guard: Guard,
+        claim_wait: float,
     ) -> None:
-        self._identities = identities
+        self._identities, self._guard = identities, guard
         self._db, self._journal, self._claim_wait = db, journal, claim_wait
 
     async def carry_out(
@@ -42,6 +50,7 @@ class Calls:
             call=call,
             interrupted_since=interrupted_since,
             on_late=partial(record, late=True),
+            review=partial(self._guard.review, store, call.started),
             oversight=replace(oversight, chat=partial(self._chat, conversation)),
         )
         await record(await self._identities.run(store, conversation, call, run))
@@ -78,11 +87,14 @@ class Calls:
         if store.live and finished.receipt.status == "denied":
             finished = finished.model_copy(update={"limits": store.live.service.facts})
 
+        def release(session: Session) -> None:
+            claims.release(session, conversation, started.key)
+            self._guard.settle(session, store, conversation, started, finished)
+
         def decide(view: View) -> Decision | None:
             if finished.receipt.status == "unknown":
-                # The claim stays. And if the true receipt has got in first, that one stands.
+                # Its claim and reservation stay. If the true receipt got in first, that stands.
                 return Decision([finished]) if _is_open(view, started) else None
-            release = partial(claims.release, conversation=conversation, call_key=started.key)
             # After a takeover two processes may each bring a receipt, and one message is enough.
             first = late or _is_open(view, started)
             told = telling(store.service, started, finished) if first else []

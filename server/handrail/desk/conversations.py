@@ -5,7 +5,7 @@ from collections.abc import AsyncGenerator, Callable, Mapping
 
 from handrail.desk.journal import Decision, Journal
 from handrail.desk.masking import masked
-from handrail.desk.refusals import Refused
+from handrail.desk.refusals import NotSaved, Refused
 from handrail.desk.stores import Store
 from handrail.desk.versions.hosting import Versions
 from handrail.dialogue.agent import opening
@@ -15,9 +15,10 @@ from handrail.dialogue.events import CustomerSaid, Event, Press
 from handrail.dialogue.view import View
 from handrail.running.intake import fit_for_the_log
 from handrail.storage import log
-from handrail.storage.database import Database
+from handrail.storage.database import Database, StorageError
 from handrail.storage.log import Entry
 from handrail.storage.tables import now
+from handrail.storage.trust import WITHOUT_AGENT, Mode, mode_of
 
 MESSAGE_LIMIT = 2000
 CLIENT_ID_LIMIT = 100
@@ -48,14 +49,20 @@ def _check_text(text: str) -> None:
         raise Refused("The message holds a broken character. Please type it again.") from None
 
 
-def beginning(store: Store, conversation: str, view: View) -> list[Event]:
+def greeting(store: Store, conversation: str, mode: Mode) -> list[Event]:
+    return opening(store.service, conversation, f"greeting-{mode}" if mode in WITHOUT_AGENT else "")
+
+
+def beginning(store: Store, conversation: str, view: View, mode: Mode) -> list[Event]:
     """What goes before the first message of a chat, or the first after its end."""
     if view.seq and view.status != "resolved":
         return []
     if store.archived:
         raise Refused("This chat is no longer in use. Please contact the store another way.")
+    if mode == "hidden":
+        raise Refused(store.line("greeting-hidden"))
     pinned = Pinned(agent=store.agent, environment=store.environment, number=store.version)
-    return [pinned] if view.seq else [*opening(store.service, conversation), pinned]
+    return [pinned] if view.seq else [*greeting(store, conversation, mode), pinned]
 
 
 class Conversations:
@@ -89,9 +96,10 @@ class Conversations:
         for typed in filled.values():
             _check_text(typed)
         said = CustomerSaid(text=text, client_id=client_id, seen=0, press=press, filled=filled)
+        mode = await self.mode(store)
 
         def decide(view: View) -> Decision:
-            first = beginning(store, conversation, view)
+            first = beginning(store, conversation, view, mode)
             # Nobody has seen, or said yes to, a read-back that does not exist yet.
             shown = min(max(seen, 0), view.seq + len(first))
             message = fit_for_the_log(service, view, said.model_copy(update={"seen": shown}))
@@ -102,6 +110,13 @@ class Conversations:
             return Decision([*first, *news, message])
 
         await self._journal.append(conversation, decide, store=store.id, once=said)
+
+    async def mode(self, store: Store) -> Mode:
+        """As the database has it now. Raises `NotSaved`."""
+        try:
+            return await self._db.read(lambda session: mode_of(session, store.id))
+        except StorageError as error:
+            raise NotSaved from error
 
     async def entries(self, conversation: str, after: int = 0) -> list[Entry]:
         tail = await self._db.read(lambda session: log.read(session, conversation, after))

@@ -29,6 +29,8 @@ from handrail.desk.staff_calls import StaffCalls
 from handrail.desk.stores import Store
 from handrail.desk.sweeper import Sweeper
 from handrail.desk.triage import Triage
+from handrail.desk.trust.guard import Guard
+from handrail.desk.trust.switch import Switch
 from handrail.desk.uploads import Uploads
 from handrail.desk.versions.hosting import Versions
 from handrail.desk.versions.preview import Previews
@@ -58,12 +60,13 @@ class Timing:
 
 class Desk:
     def __init__(
-        self, core: Core, identities: Identities, workers: Workers, sweeper: Sweeper
+        self, core: Core, identities: Identities, guard: Guard, workers: Workers, sweeper: Sweeper
     ) -> None:
         self.stores, self.db, self.journal = core.stores, core.db, core.journal
         self.conversations, self.workers, self.sweeper = core.conversations, workers, sweeper
         self.identities, self.versions = identities, core.versions
         self.handoffs = Handoffs(core.db, core.journal, core.stores)
+        self.guard, self.switch = guard, Switch(core)
         self.memories = workers.memories
         self.presence = Presence(core)
         self.triage = Triage(core, self.presence)
@@ -101,12 +104,13 @@ async def open_desk(
         await versions.start()
         conversations = Conversations(db, journal, hosted, versions)
         core = Core(data, hosted, db, journal, conversations, versions)
-        identities = Identities(core)
-        calls = Calls(db, journal, identities, timing.claim_wait)
-        workers = Workers(journal, calls, versions, Memories(core))
+        identities, guard = Identities(core), Guard(core)
+        calls = Calls(db, journal, identities, guard, timing.claim_wait)
+        workers = Workers(db, journal, calls, versions, Memories(core))
         journal.on_work_owed = workers.wake
         sweeper = Sweeper(db, workers, holder, hosted)
-        desk = Desk(core, identities, workers, sweeper)
+        desk = Desk(core, identities, guard, workers, sweeper)
+        await desk.switch.start()
         await desk.uploads.tick()
         await sweeper.sweep(all_turns=True)
         ticking: list[Part | Versions] = [versions, *desk.parts]

@@ -62,7 +62,7 @@ RULES: dict[str, Rule] = {
     ),
     "CallFinished": Rule(
         keep="key tool receipt say mend refunded credited at_stake limits run unverified",
-        blank="records facts note card",
+        blank="records facts note reasons card",
         amounts="values",
     ),
     "Run": Rule(keep="outcome nodes", blank="brief"),

@@ -17,10 +17,12 @@ from handrail.desk.journal import Decision
 from handrail.desk.parts import Core, Part
 from handrail.desk.refusals import Refused
 from handrail.desk.stores import Store
+from handrail.dialogue.agent import handoff_events
 from handrail.dialogue.desk_events.visitors import PhotoSent
 from handrail.dialogue.events import AgentSaid, Event
 from handrail.dialogue.view import View
 from handrail.storage.tables import Staff
+from handrail.storage.trust import WITHOUT_AGENT
 from handrail.storage.visits import Photo
 
 Surround = Callable[[View, PhotoSent], list[Event]]
@@ -36,11 +38,17 @@ class Photos(Part):
     async def from_customer(
         self, store: Store, conversation: str, upload: bytes, client_id: str
     ) -> None:
+        mode = await self.core.conversations.mode(store)
+
         def surround(view: View, sent: PhotoSent) -> list[Event]:
             if view.status == "resolved":
                 raise Refused("This chat has ended. Write a message first, then retry the photo.")
-            answer = [AgentSaid(text=store.line("photo"))] if view.status == "agent" else []
-            first = beginning(self.core.versions.latest(store), conversation, view)
+            answer: list[Event] = (
+                [AgentSaid(text=store.line("photo"))] if view.status == "agent" else []
+            )
+            if answer and mode in WITHOUT_AGENT:
+                answer = handoff_events(store.service, "staff_only")
+            first = beginning(self.core.versions.latest(store), conversation, view, mode)
             return [*first, sent, *answer]
 
         await self._add(store, conversation, upload, client_id, None, surround)

@@ -27,9 +27,11 @@ from handrail.desk.config.persona import PersonaSettings
 from handrail.desk.config.privacy import PrivacySettings
 from handrail.desk.config.staff import StaffSettings
 from handrail.desk.config.tools import CardSettings, TeamSettings, ToolSettings
+from handrail.desk.config.trust import TrustSettings
 from handrail.desk.config.widget import WidgetSettings
 from handrail.service.gates import Gates
 from handrail.service.problems import DefinitionError, Problem, unknown
+from handrail.storage.trust import Mode
 
 Model = TypeVar("Model", bound=BaseModel)
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
@@ -70,6 +72,7 @@ class StoreSettings(BaseModel):
     currency: Annotated[str, AfterValidator(_currency)] = "USD"
     locale: Annotated[str, AfterValidator(_locale)] = "en_US"
     time_zone: ZoneInfo = Field(ZoneInfo("UTC"), examples=["Europe/London"])
+    mode: Mode = Field("automatic", examples=["staff-approve"])
     reader: str = "local"
     readers: dict[str, dict[str, Any]] = {}
     model: dict[str, Any] | None = None
@@ -90,6 +93,7 @@ class StoreSettings(BaseModel):
     alerts: AlertSettings = AlertSettings()
     inbox: InboxSettings = InboxSettings()
     staff: StaffSettings = StaffSettings()
+    trust: TrustSettings = TrustSettings()
     copilot: CopilotSettings = CopilotSettings()
     knowledge: KnowledgeSettings = KnowledgeSettings()
     api: ApiSettings = ApiSettings()

@@ -11,7 +11,7 @@ from typing import Any
 from handrail.desk import api_keys
 from handrail.desk.config.alerts import DestinationSettings, EmailAlertSettings
 from handrail.desk.destinations import Destination, build_mail_server, is_made_up
-from handrail.desk.identity.levels import page_facts, raised
+from handrail.desk.identity.levels import page_facts, raised, with_verified_payouts
 from handrail.desk.identity.tokens import SHORTEST_SECRET
 from handrail.desk.memory import rules as memory_rules
 from handrail.desk.plugins import Plugin, load_plugin
@@ -75,7 +75,10 @@ class StoreBuilder:
                 place = self._place("memory.slots")
                 self.problems += memory_rules.problems_in(self.settings.memory, service, place)
                 service = raised(service, identity, self._place("identity.levels"), self.problems)
-                takes_tokens = bool(identity.secret_env) or is_made_up(self.back_ends)
+                made_up = is_made_up(self.back_ends)
+                if self.settings.trust.in_force(made_up=made_up).verify_payouts:
+                    service = with_verified_payouts(service)
+                takes_tokens = bool(identity.secret_env) or made_up
                 service, found = tuned(service, self.settings, self._cards, takes_tokens)
                 self.problems += [replace(each, place=self._place(each.place)) for each in found]
                 return service

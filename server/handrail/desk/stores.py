@@ -6,6 +6,7 @@ from datetime import date, datetime
 from importlib.resources import files
 from pathlib import Path
 
+from handrail.desk.config.trust import TrustSettings
 from handrail.desk.destinations import Destination, is_made_up
 from handrail.desk.folders import store_data, store_id
 from handrail.desk.knowledge import Knowledge
@@ -60,6 +61,10 @@ class Store:
     @property
     def can_mail(self) -> bool:
         return self.mail_server is not None or is_made_up(self.back_ends)
+
+    @property
+    def trust(self) -> TrustSettings:
+        return self.settings.trust.in_force(made_up=is_made_up(self.back_ends))
 
     @property
     def lacks_model(self) -> str:

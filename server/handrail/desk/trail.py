@@ -8,7 +8,7 @@ from handrail.storage.audit import AuditEntry
 from handrail.storage.tables import Staff
 
 Topic = Literal["money", "change", "access", "privacy"]
-Actor = Staff | Literal["Command line", "Retention period"]
+Actor = Staff | Literal["Command line", "Retention period", "store.toml"]
 COMMAND_LINE: Actor = "Command line"
 
 

@@ -16,7 +16,8 @@ from handrail.dialogue.events import Event
 from handrail.dialogue.view import OpenCall, View
 from handrail.running.turns import take_turn
 from handrail.service.steps import HandoffReason
-from handrail.storage.database import StorageError
+from handrail.storage.database import Database, StorageError
+from handrail.storage.trust import WITHOUT_AGENT, mode_of
 
 log = logging.getLogger(__name__)
 MOST_TAKEOVERS = 3
@@ -37,9 +38,9 @@ class _Job:
 
 class Workers:
     def __init__(
-        self, journal: Journal, calls: Calls, versions: Versions, memories: Memories
+        self, db: Database, journal: Journal, calls: Calls, versions: Versions, memories: Memories
     ) -> None:
-        self.memories = memories
+        self._db, self.memories = db, memories
         self._journal, self._calls, self._versions = journal, calls, versions
         self._jobs: dict[str, _Job] = {}
         self._tasks: set[asyncio.Task[None]] = set()
@@ -126,8 +127,9 @@ class Workers:
 
     async def _take_turn(self, job: _Job, store: Store, base: View) -> None:
         memory = await self.memories.for_turn(store.id, base)
+        off = await self._db.read(lambda session: mode_of(session, store.id)) in WITHOUT_AGENT
         events = await take_turn(
-            store.service, store.reader, base, store.today(), memory, store.search
+            store.service, store.reader, base, store.today(), memory, store.search, staff_only=off
         )
         if not events:
             raise RuntimeError("The turn came to nothing")

@@ -16,7 +16,7 @@ from handrail.service.services import CheckedService
 from handrail.service.steps import HandoffReason
 
 
-def respond(turn: Turn) -> Reads[None]:
+def respond(turn: Turn, *, staff_only: bool = False) -> Reads[None]:
     """Take in what has happened, then go on until it is someone else's move.
 
     Nothing records a place in the procedure. The next question follows from the view, so after
@@ -32,8 +32,10 @@ def respond(turn: Turn) -> Reads[None]:
     elif view.finished:
         if not verifying.settled(turn, *view.finished):
             settle(turn, *view.finished)
-    elif view.handed_back:
+    elif view.handed_back and not staff_only:
         turn.say("handed-back")
+    if staff_only and not turn.over:
+        _step_aside(turn)
     if view.consented and not turn.over:
         start_consented(turn)
     if view.unread and not turn.over:
@@ -45,6 +47,15 @@ def respond(turn: Turn) -> Reads[None]:
             topics.move_on(turn)
 
 
+def _step_aside(turn: Turn) -> None:
+    """Nothing is read, so a yes is not taken. Staff and the customer both learn of that."""
+    pending, note = turn.view.pending, ""
+    if turn.view.consented or (pending and pending.asked.changes):
+        turn.say("not-made")
+        note = "A change had been read back, and was not made."
+    turn.hand_off("staff_only", note, owed=True)
+
+
 def fail(turn: Turn, cause: str, reason: HandoffReason = "tool_failed") -> list[e.Event]:
     """End a turn that broke. What it had done so far stands."""
     changed = bool(turn.view.finished and turn.view.finished[0].changes)
@@ -52,10 +63,14 @@ def fail(turn: Turn, cause: str, reason: HandoffReason = "tool_failed") -> list[
     return [*turn.events, *handoff_events(turn.service, reason, cause, owed=owed)]
 
 
-def opening(service: CheckedService, conversation: str) -> list[e.Event]:
+def opening(service: CheckedService, conversation: str, instead: str = "") -> list[e.Event]:
+    """`instead` names a line to greet with, and no buttons, when the agent will not answer."""
     turn = Turn(service, View())
     turn.emit(e.Opened(conversation=conversation))
-    topics.ask_intent(turn, "greeting")
+    if instead:
+        turn.emit(e.Asked(action="ask-intent", text=turn.line(instead)))
+    else:
+        topics.ask_intent(turn, "greeting")
     return turn.events
 
 

@@ -274,6 +274,8 @@ class CallFinished(Versioned):
     credited: Sum | None = None
     at_stake: Sum | None = None
     """The money that an approval would answer for."""
+    reasons: tuple[str, ...] = ()
+    """Those that an approval would cover."""
     unverified: bool = False
     """It did not run, and would for a customer who had proved their address."""
     limits: PlainFacts = {}

@@ -8,9 +8,9 @@ from typing import Any
 from starlette.websockets import WebSocket
 
 from handrail.desk import customer_view
+from handrail.desk.conversations import greeting
 from handrail.desk.desk import Desk
 from handrail.desk.visitors import Caller
-from handrail.dialogue.agent import opening
 from handrail.dialogue.events import Event
 from handrail.dialogue.fold import fold
 from handrail.dialogue.forms import SUBMIT
@@ -18,6 +18,7 @@ from handrail.dialogue.view import View
 from handrail.http.templates import render
 from handrail.running.intake import FIELD_LIMIT
 from handrail.storage.log import Entry
+from handrail.storage.trust import WITHOUT_AGENT, Mode
 
 REGIONS = ("who", "pinned", "outlook", "offer", "activity")
 """The parts of the page around the log. Each is sent only when it has changed."""
@@ -35,16 +36,18 @@ class Updates:
         self._standing = customer_view.standing(View())
         self._offers = customer_view.Offers()
         self._notice = ""
+        self._mode: Mode = "automatic"
         self._drawn: dict[str, str] = {}
         self._sending = asyncio.Lock()
 
     async def catch_up(self, seen: int) -> None:
         """Send what the client lacks: all of it, if a restored backup has left it ahead."""
         self._notice = await self._desk.visitors.notice(self._store)
+        self._mode = await self._desk.conversations.mode(self._store)
         entries = await self._desk.conversations.entries(self._conversation)
         if not entries:
-            greeting = opening(self._store.service, self._conversation)
-            await self._send(list(enumerate(greeting, 1)), fold(greeting))
+            first = greeting(self._store, self._conversation, self._mode)
+            await self._send(list(enumerate(first, 1)), fold(first))
             return
         self.sent = seen if seen <= entries[-1].seq else 0
         await self._pass_on(entries)
@@ -53,7 +56,8 @@ class Updates:
         return [self._follow_log(), self._follow_presence(), self._follow_queue()]
 
     async def look_again(self) -> None:
-        """For what changes unannounced: the pinned notice and the opening hours."""
+        """For what changes unannounced: the pinned notice, the mode and the opening hours."""
+        self._mode = await self._desk.conversations.mode(self._store)
         self._notice = await self._desk.visitors.notice(self._store)
         await self._send()
 
@@ -116,6 +120,7 @@ class Updates:
             "standing": self._standing,
             "offers": self._offers,
             "notice": self._notice,
+            "agent_off": self._mode in WITHOUT_AGENT,
             "expectation": desk.waiting.expectation(self._store),
             "place": await desk.triage.place_in_queue(self._conversation) if waiting else None,
             "staff_typing": desk.presence.is_typing(self._conversation, "staff"),

@@ -26,7 +26,11 @@ async def loader(request: Request) -> Response:
     )
     if store := request.app.state.desk.versions.addressed.get(address):
         colours = palette(store.settings.widget.accent)
-        script = render("widget/loader.js", store=store, colours=colours, most=CONTEXT_LIMIT)
+        mode = await request.app.state.desk.conversations.mode(store)
+        closed = store.archived or mode == "hidden"
+        script = render(
+            "widget/loader.js", store=store, colours=colours, most=CONTEXT_LIMIT, closed=closed
+        )
         return Response(script, media_type="text/javascript", headers=CACHED_BRIEFLY)
     # A browser would not run a 404's body, and the console is where the shop will look.
     advice = (

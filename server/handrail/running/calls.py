@@ -33,6 +33,7 @@ from handrail.service.workflows.workflow import WorkflowTool
 
 log = logging.getLogger(__name__)
 LateReceipt = Callable[[CallFinished], Awaitable[None]]
+Review = Callable[[Call, Verdict], Awaitable[Verdict]]
 
 # The event loop holds its tasks only weakly.
 _overdue: set[asyncio.Task[None]] = set()
@@ -47,13 +48,16 @@ async def run_call(
     on_late: LateReceipt | None = None,
     page: Page | None = None,
     oversight: Oversight | None = None,
+    review: Review | None = None,
 ) -> CallFinished:
     """Carry out a call that has been committed. Whatever the tool does, a receipt comes back.
 
     `interrupted_since` is when the call was committed, given if it may already have run.
     `on_late` gets the true receipt of a change that ends after its deadline.
+    `review` has the last word on a change that its tool does not deny.
     """
     attempt = _Attempt(service, conversation, call, page or Page(), oversight or Oversight())
+    attempt.review = review
     return await attempt.see_through(interrupted_since, on_late)
 
 
@@ -123,6 +127,7 @@ class _Attempt:
         self.at, self.clock = datetime.now(UTC), time.perf_counter()
         self.page, self.oversight, self.begun = page, oversight, False
         self.result: Result | None = None
+        self.review: Review | None = None
         self.reach = reach_of(service, conversation, call, page, oversight.chat, around)
 
     async def see_through(
@@ -175,23 +180,32 @@ class _Attempt:
         verdict = Verdict.allow()
         if tool.authorize:
             verdict = await asyncio.wait_for(invoke(tool.authorize, self.call), tool.timeout)
-        if verdict.outcome == "allow" or self.is_approved(verdict):
+        if self.is_approved(verdict):
+            verdict = replace(verdict, outcome="allow", note="", reasons=())
+        if changes and self.review and verdict.outcome != "deny":
+            verdict = await self.review(self.call, verdict)
+        if verdict.outcome == "allow":
             return self.finish("ok") if self.started.probe else await self.execute(tool, on_late)
         if changes and interrupted_since:
             # The interrupted call may be the very reason that it is refused now.
             unknown = self.finish("unknown", note="It was interrupted, and is refused now.")
             return await self.recover(tool) or unknown
         status: CallStatus = "denied" if verdict.outcome == "deny" else "needs_approval"
-        return self.finish(
-            status, note=verdict.note, say=verdict.say, at_stake=sum_of(verdict.at_stake)
-        )
+        asked = {"reasons": self.reasons_of(verdict), "at_stake": sum_of(verdict.at_stake)}
+        return self.finish(status, note=verdict.note, say=verdict.say, **asked)
+
+    def reasons_of(self, verdict: Verdict) -> tuple[str, ...]:
+        if verdict.outcome != "needs_approval":
+            return ()
+        return tuple(map(self.page.hide_in, verdict.reasons or [verdict.note]))
 
     def is_approved(self, verdict: Verdict) -> bool:
         """Staff approved what they were shown. Another reason or amount needs them again."""
         shown = self.open.approved
         if shown is None or verdict.outcome != "needs_approval":
             return False
-        return (verdict.note, sum_of(verdict.at_stake)) == (shown.note, shown.at_stake)
+        covered = set(self.reasons_of(verdict)) <= set(shown.reasons)
+        return covered and sum_of(verdict.at_stake) == shown.at_stake
 
     async def execute(self, tool: Tool, on_late: LateReceipt | None) -> CallFinished:
         if isinstance(tool, Coordinator):

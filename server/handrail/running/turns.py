@@ -32,11 +32,13 @@ async def take_turn(
     today: date,
     memory: Memory | None = None,
     search: Callable[[str], Awaitable[Searched]] | None = None,
+    *,
+    staff_only: bool = False,
 ) -> list[Event]:
     """The events that follow `view.seq`. It leaves the view as it was, and never raises."""
     turn = Turn(service, view.fork(), today)
     turn.memory, turn.has_articles = memory, search is not None
-    responding = respond(turn)
+    responding = respond(turn, staff_only=staff_only)
     deadline = anyio.current_time() + READER_TIMEOUT
     try:
         questions = next(responding)

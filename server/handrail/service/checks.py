@@ -221,6 +221,8 @@ def _tool(service: CheckedService, tool: Tool, place: str) -> Problems:
         yield from _workflow(service, tool.workflow, place)
     if tool.changes and tool.skip_if_missing:
         yield Problem(place, "a change may not be skippable", "Remove `skip_if_missing`.")
+    if tool.pays and not tool.changes:
+        yield Problem(place, "it pays, which is a change", "Give it `changes=True`.")
     for field in ("read_back", "authorize", "claims") if tool.changes else ():
         if getattr(tool, field) is None:
             yield Problem(place, f"it changes something and has no `{field}`", "Give it one.")

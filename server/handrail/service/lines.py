@@ -15,6 +15,10 @@ STOCK_LINES = {
         "Hi! I'm {% if agent_name | default('') %}{{ agent_name }}, {% endif %}"
         "the automated assistant at {{ store }}. What can I help you with?"
     ),
+    "greeting-staff-only": (
+        "Hi! Write your message here, and it goes straight to a person at {{ store }}."
+    ),
+    "greeting-hidden": "Our chat is closed for now. Please contact {{ store }} another way.",
     "ask-intent": "What can I help you with?",
     "hello": "Hello!",
     "welcome": "You're welcome!",
@@ -100,6 +104,8 @@ STOCK_LINES = {
     ),
     "handoff.tool_failed": "Something went wrong on our side. I'm passing you to a person.",
     "handoff.task": "I can't do that myself, so I've passed it to our team with the details.",
+    "handoff.staff_only": "Our team is answering all chats for now, so I've passed yours to them.",
+    "not-made": "I haven't made that change.",
     "handoff.approval": "That needs approval from our team, so I've passed it to them.",
     "handoff.outcome_unknown": (
         "I couldn't confirm whether that went through. A person on our team will check."

@@ -20,6 +20,7 @@ HandoffReason = Literal[
     "outcome_unknown",
     "out_of_scope",
     "unverified",
+    "staff_only",
 ]
 
 

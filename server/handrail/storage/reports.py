@@ -73,3 +73,14 @@ class ChatPayment(OfChat, table=True):
     currency: str = Field(primary_key=True)
     refunded: int = Field(sa_type=BigInteger)
     credited: int = Field(sa_type=BigInteger)
+
+
+class ChatApproval(OfChat, table=True):
+    """A change that the agent left to staff."""
+
+    __tablename__ = "chat_approvals"
+    __table_args__ = (Index("ix_chat_approvals_store_at", "store", "at"),)
+
+    call: str = Field(primary_key=True)
+    tool: str
+    outcome: str

@@ -30,3 +30,12 @@ def raised(
         else:
             tools[name] = replace(tool, identity=level)
     return replace(service, tools=tools)
+
+
+def with_verified_payouts(service: CheckedService) -> CheckedService:
+    """A tool that takes no address has none to prove. The desk leaves that one to staff."""
+    tools = {
+        name: replace(tool, identity="verified") if tool.pays and EMAIL in tool.needs else tool
+        for name, tool in service.tools.items()
+    }
+    return replace(service, tools=tools)

@@ -10,10 +10,10 @@ from handrail.desk.parts import Part
 from handrail.desk.state import State
 from handrail.storage.engines import upsert
 from handrail.storage.log import Entry
-from handrail.storage.reports import Chat, ChatPayment, ChatRequest
+from handrail.storage.reports import Chat, ChatApproval, ChatPayment, ChatRequest
 from handrail.storage.tables import Row, table_of
 
-TABLES: tuple[type[Row], ...] = (Chat, ChatRequest, ChatPayment)
+TABLES: tuple[type[Row], ...] = (Chat, ChatRequest, ChatPayment, ChatApproval)
 
 
 class Counting(Part):

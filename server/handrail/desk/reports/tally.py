@@ -16,6 +16,7 @@ from handrail.storage.reports import (
     COST_PLACES,
     MONEY_PLACES,
     Chat,
+    ChatApproval,
     ChatPayment,
     ChatRequest,
     OfChat,
@@ -44,6 +45,8 @@ class Tally:
         return replace(self, changed={})
 
     def take_in(self, store: str, entry: Entry, before: View) -> None:
+        if self.chat:
+            self._note_approval(entry.event, before)
         match event := entry.event:
             case Pinned():
                 self._begin(store, before.conversation, entry, event)
@@ -98,6 +101,19 @@ class Tally:
     def _add(self, table: type[Row], key: object, **columns: object) -> None:
         own = {name: self.chat[name] for name in OfChat.model_fields}
         self.changed[table, key] = own | columns
+
+    def _note_approval(self, event: e.Event, before: View) -> None:
+        asked = before.open_call and before.open_call.started
+        match event:
+            case e.CallFinished() if event.receipt.status == "needs_approval":
+                if not (asked and asked.key == event.key and asked.changes and not asked.staff):
+                    return
+                call, outcome = event.key, "undecided"
+            case Decided(resumes=True):
+                call, outcome = event.call, "approved" if event.approved else "refused"
+            case _:
+                return
+        self._add(ChatApproval, call, call=call, tool=event.tool, outcome=outcome)
 
     def _reach(self, view: View, action: str, about: str) -> None:
         if view.request and (request := self.requests.get(view.request.intent)):

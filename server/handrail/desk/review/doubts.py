@@ -13,7 +13,14 @@ from handrail.storage.log import Entry
 from handrail.storage.review import Doubt
 from handrail.storage.tables import table_of
 
-NOT_ABOUT_WORDS = ("approval", "missing_value", "outcome_unknown", "tool_failed", "unverified")
+NOT_ABOUT_WORDS = (
+    "approval",
+    "missing_value",
+    "outcome_unknown",
+    "tool_failed",
+    "unverified",
+    "staff_only",
+)
 """Handoffs that no example would have prevented."""
 
 _doubts = table_of(Doubt)

@@ -15,7 +15,7 @@ from handrail.service.problems import DefinitionError
 from handrail.service.shop import BackEndError
 from handrail.service.tools import Call, Tool, Verdict
 
-CONNECTIONS = ("currency", "email", "alerts", "api")
+CONNECTIONS = ("currency", "mode", "email", "alerts", "api")
 """With the back ends' tables, these always come from the file, so no rollback can undo a move."""
 _LEVELS = ("anyone", "claimed", "verified")
 

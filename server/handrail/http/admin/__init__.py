@@ -7,6 +7,7 @@ from handrail.http.admin import (
     audit,
     deliveries,
     knowledge,
+    mode,
     notice,
     privacy,
     reports,
@@ -22,6 +23,7 @@ routes: list[BaseRoute] = [
     *audit.routes,
     *privacy.routes,
     *deliveries.routes,
+    *mode.routes,
     *notice.routes,
     *knowledge.routes,
 ]

@@ -67,6 +67,7 @@ class LivePage:
                 loops.create_task(self.note_changes(self.desk.handoffs.changes()))
                 loops.create_task(self.note_changes(self.desk.presence.changes("")))
                 loops.create_task(self.follow_login())
+                loops.create_task(self.follow_modes())
                 loops.create_task(self.take_actions())
 
     async def staff(self) -> Staff:
@@ -90,6 +91,15 @@ class LivePage:
         while True:
             await asyncio.sleep(LOGIN_CHECK_SECONDS)
             await self.staff()
+
+    async def follow_modes(self) -> None:
+        """Another process may set one, which nothing announces here."""
+        known = None
+        while True:
+            if (modes := await self.desk.switch.modes()) != known:
+                known = modes
+                self.queue_changed.set()
+            await asyncio.sleep(LOGIN_CHECK_SECONDS)
 
     async def note_changes(self, changes: AsyncGenerator[None, None]) -> None:
         async with aclosing(changes):

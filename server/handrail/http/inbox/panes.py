@@ -11,6 +11,7 @@ from sqlmodel import Session
 from handrail.desk.desk import Desk
 from handrail.desk.refusals import Refused
 from handrail.desk.staff import list_staff
+from handrail.desk.trust.switch import MODES
 from handrail.dialogue.by_staff import filling
 from handrail.dialogue.desk_events.runs import Run
 from handrail.dialogue.events import CallStarted
@@ -87,7 +88,8 @@ class QueuePane(Pane):
         }
         welcome = () if self.place.conversation else ("welcome",)
         return self.draw(
-            *("views", "list", "alerts", "availability", *welcome),
+            *("views", "list", "alerts", "availability", "modes", *welcome),
+            modes=await self._unusual_modes(),
             rows=[self._drawn[row.id, row.seq] for row in rows],
             yours=[self._drawn[row.id, row.seq] for row in own],
             more=more,
@@ -96,6 +98,13 @@ class QueuePane(Pane):
             waiting=[row for row in alerting if row.status == "waiting"],
             mine=[row for row in alerting if row.status != "waiting"],
         )
+
+    async def _unusual_modes(self) -> list[tuple[str, tuple[str, str]]]:
+        return [
+            (self.desk.stores[store].settings.name, MODES[mode])
+            for store, mode in (await self.desk.switch.modes()).items()
+            if mode != "automatic" and self.staff.may_see(store)
+        ]
 
 
 class ConversationPane(Pane):

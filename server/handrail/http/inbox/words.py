@@ -26,6 +26,7 @@ REASONS = {
         "A change may or may not have gone through. Check in the shop before you repeat it.",
     ),
     "out_of_scope": ("Needs a person", "The agent cannot do this itself."),
+    "staff_only": ("Agent off", "The store's mode sends every chat to staff."),
     "unverified": ("Not verified", "The agent could not confirm who the customer is."),
 }
 """For each reason of a handoff, a label and a sentence."""

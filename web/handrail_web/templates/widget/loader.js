@@ -103,7 +103,7 @@
     }
     if (kept.who !== who) isOpen = false;
     else if (!frame && kept.token && (isOpen || kept.live)) load();
-    {% if store.archived %}
+    {% if closed %}
     launcher.style.display = kept.live || isOpen ? "" : "none";
     {% endif %}
     launcher.className = ready ? "ready" : "";

@@ -17,7 +17,7 @@ from handrail.desk.stores import Store
 from handrail.http.access.guards import admin_only, refusal
 from handrail.http.access.identity import desk_of
 from handrail.http.admin.choosing import store_and_agents
-from handrail.http.admin.reports import measures, outcomes
+from handrail.http.admin.reports import agreement, measures, outcomes
 from handrail.http.admin.reports.section import Build, Section
 from handrail.http.admin.spreadsheets import MARK, csv_lines, saved_as
 from handrail.http.templates import page
@@ -29,6 +29,7 @@ SECTIONS: dict[str, Build] = {
     "procedures": outcomes.procedures,
     "losses": outcomes.losses,
     "reasons": outcomes.reasons,
+    "agreement": agreement.by_tool,
     "response-time": measures.response_time,
     "ratings": measures.ratings,
     "money": measures.money,

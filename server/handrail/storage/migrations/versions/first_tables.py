@@ -55,6 +55,21 @@ def upgrade() -> None:
     op.create_index(op.f("ix_audit_conversation"), "audit", ["conversation"], unique=False)
     op.create_index(op.f("ix_audit_topic"), "audit", ["topic"], unique=False)
     op.create_table(
+        "chat_approvals",
+        sa.Column("conversation", sa.String(), nullable=False),
+        sa.Column("chat", sa.BigInteger(), nullable=False),
+        sa.Column("store", sa.String(), nullable=False),
+        sa.Column("agent", sa.String(), nullable=False),
+        sa.Column("environment", sa.String(), nullable=False),
+        sa.Column("version", sa.Integer(), nullable=False),
+        sa.Column("at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("call", sa.String(), nullable=False),
+        sa.Column("tool", sa.String(), nullable=False),
+        sa.Column("outcome", sa.String(), nullable=False),
+        sa.PrimaryKeyConstraint("conversation", "chat", "call", name=op.f("pk_chat_approvals")),
+    )
+    op.create_index("ix_chat_approvals_store_at", "chat_approvals", ["store", "at"], unique=False)
+    op.create_table(
         "chat_payments",
         sa.Column("conversation", sa.String(), nullable=False),
         sa.Column("chat", sa.BigInteger(), nullable=False),
@@ -325,6 +340,22 @@ def upgrade() -> None:
     )
     op.create_index("ix_proofs_store_email", "proofs", ["store", "email"], unique=False)
     op.create_table(
+        "reservations",
+        sa.Column("conversation", sa.String(), nullable=False),
+        sa.Column("call", sa.String(), nullable=False),
+        sa.Column("store", sa.String(), nullable=False),
+        sa.Column("day", sa.Date(), nullable=False),
+        sa.Column("customer", sa.String(), nullable=False),
+        sa.Column("subject", sa.String(), nullable=False),
+        sa.Column("amount", sa.BigInteger(), nullable=False),
+        sa.Column("currency", sa.String(), nullable=False),
+        sa.PrimaryKeyConstraint("conversation", "call", name=op.f("pk_reservations")),
+    )
+    op.create_index(
+        "ix_reservations_store_customer", "reservations", ["store", "customer"], unique=False
+    )
+    op.create_index("ix_reservations_store_day", "reservations", ["store", "day"], unique=False)
+    op.create_table(
         "retention",
         sa.Column("store", sa.String(), nullable=False),
         sa.Column("days", sa.Integer(), nullable=True),
@@ -385,6 +416,13 @@ def upgrade() -> None:
         sa.Column("created", sa.DateTime(timezone=True), nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_staff")),
         sa.UniqueConstraint("email", name=op.f("uq_staff_email")),
+    )
+    op.create_table(
+        "store_modes",
+        sa.Column("store", sa.String(), nullable=False),
+        sa.Column("mode", sa.String(), nullable=False),
+        sa.Column("in_file", sa.String(), nullable=False),
+        sa.PrimaryKeyConstraint("store", name=op.f("pk_store_modes")),
     )
     op.create_table(
         "versions",

@@ -1,0 +1,1 @@
+"""How far a store lets its agent go: its mode, and its rules on money."""

@@ -1,0 +1,54 @@
+"""Each store's mode, and the payouts that count towards its caps."""
+
+from datetime import date
+from typing import Literal, TypeAlias
+
+from sqlalchemy import BigInteger, Index, String, bindparam, select
+from sqlmodel import Field, Session
+
+from handrail.storage.tables import Row, table_of
+
+Mode: TypeAlias = Literal["automatic", "staff-approve", "staff-only", "hidden"]
+WITHOUT_AGENT: tuple[Mode, ...] = ("staff-only", "hidden")
+
+
+class StoreMode(Row, table=True):
+    __tablename__ = "store_modes"
+
+    store: str = Field(primary_key=True)
+    mode: Mode = Field(sa_type=String)
+    in_file: Mode = Field(sa_type=String)
+    """What store.toml said at the last start, so that an edit there can be told from no edit."""
+
+
+class Reservation(Row, table=True):
+    """Money that a call has paid, or may have."""
+
+    __tablename__ = "reservations"
+    __table_args__ = (
+        Index("ix_reservations_store_day", "store", "day"),
+        Index("ix_reservations_store_customer", "store", "customer"),
+    )
+
+    conversation: str = Field(primary_key=True)
+    call: str = Field(primary_key=True)
+    store: str
+    day: date
+    """In the store's time zone."""
+    customer: str
+    subject: str
+    """Keyed hashes of the mailbox and of the order. Both are empty once erased."""
+    amount: int = Field(sa_type=BigInteger)
+    """As in reports, a whole number of small fractions."""
+    currency: str
+
+
+_modes = table_of(StoreMode)
+_MODE = select(_modes.c.mode).where(_modes.c.store == bindparam("store"))
+
+
+def mode_of(session: Session, store: str, *, lock: bool = False) -> Mode:
+    """With `lock`, whoever else asks for it waits until this transaction ends."""
+    query = _MODE.with_for_update() if lock else _MODE
+    mode: Mode = session.connection().execute(query, {"store": store}).scalar_one()
+    return mode
