@@ -201,7 +201,7 @@ async def test_whichever_was_changed_last_holds_and_is_audited(shop, serve, outd
     edit(outdoor_copy / "store.toml", "currency =", 'mode = "staff-approve"\ncurrency =')
     desk = await serve(shop())
     assert await desk.switch.modes() == {store.id: "staff-approve"}
-    assert [(each.who, each.detail) for each in await desk.audit.page(Filters())] == [
+    assert [(each.who, each.detail) for each in await desk.audit.page(Filters(words="Set mode"))] == [
         ("store.toml", "From widget hidden to staff approve"),
         ("Command line", "From automatic to widget hidden"),
     ]
