@@ -59,6 +59,7 @@ def test_a_sound_store_passes_and_nothing_is_changed(init, shop, tmp_path):
     assert "ok    Order #1001 is found: delivered, $140.00" in said and "FAIL" not in said
     assert 'Add "post.example" to link_hosts' in said
     assert "Codes cannot be mailed\n      Add a mail server" in said
+    assert "So every refund goes to staff" in said
     assert {request.path for request in shop.received} == {"/check", "/find-order"}
     assert not (tmp_path / "handrail-data").exists()
 

@@ -201,7 +201,9 @@ async def test_whichever_was_changed_last_holds_and_is_audited(shop, serve, outd
     edit(outdoor_copy / "store.toml", "currency =", 'mode = "staff-approve"\ncurrency =')
     desk = await serve(shop())
     assert await desk.switch.modes() == {store.id: "staff-approve"}
-    assert [(each.who, each.detail) for each in await desk.audit.page(Filters(words="Set mode"))] == [
+    assert [
+        (each.who, each.detail) for each in await desk.audit.page(Filters(words="Set mode"))
+    ] == [
         ("store.toml", "From widget hidden to staff approve"),
         ("Command line", "From automatic to widget hidden"),
     ]
@@ -218,7 +220,7 @@ async def test_reports_show_how_often_staff_agreed(shop, serve):
     day = store.today()
     scope = Scope(store.id, store.settings.time_zone, day - timedelta(1), day)
     section = await desk.db.read(lambda session: agreement.by_tool(session, scope, store))
-    assert section.rows == [["Refund", 2, 1, 1, "66%"]]
+    assert section.rows == [["Refund", 2, 1, 1, 66]]
 
 
 def test_only_a_real_back_end_has_rules_by_default(shop):

@@ -19,13 +19,13 @@ def by_tool(session: Session, scope: Scope, store: Store) -> Section:
     for tool in sorted({tool for tool, _ in found}):
         yes, no, neither = (found[tool, each] for each in ("approved", "refused", "undecided"))
         # Rounded down, so that 100% means every time.
-        agreed = f"{100 * yes // (yes + no)}%" if yes + no else ""
+        agreed: Cell = 100 * yes // (yes + no) if yes + no else ""
         rows.append([title_of(tool), yes, no, neither, agreed])
     return Section(
         "How often staff agreed",
         "Changes that the agent left to staff. The share is of those that were decided. "
         "The others still wait, or staff ended the chat another way.",
-        ["Tool", "Approved", "Refused", "Not decided", "Agreed"],
+        ["Tool", "Approved", "Refused", "Not decided", "% agreed"],
         rows,
         {"Approved": "green", "Refused": "orange", "Not decided": "blue"},
         "No change has needed approval.",
