@@ -1,7 +1,6 @@
 """Tools that staff run, and their approvals. Each call goes the same way as the agent's."""
 
 import asyncio
-import uuid
 from collections.abc import Callable, Mapping
 from contextlib import aclosing, suppress
 from dataclasses import dataclass
@@ -20,12 +19,7 @@ from handrail.dialogue.by_staff.wording import result_line
 from handrail.dialogue.desk_events.approvals import Acting, Sum
 from handrail.dialogue.desk_events.runs import RunCancelled
 from handrail.dialogue.events import CallFinished, CallStarted, Event
-from handrail.dialogue.view import OpenCall, Proposal, View
-from handrail.running.agents.chats import messages_in
-from handrail.running.agents.exchange import AgentsWithin, Exchange
-from handrail.running.calls import reach_of
-from handrail.running.identity import Page
-from handrail.service.agents.agent import Agent, Material
+from handrail.dialogue.view import Proposal, View
 from handrail.service.tools import Tool
 from handrail.service.workflows.workflow import WorkflowTool
 from handrail.storage.tables import Staff
@@ -133,24 +127,6 @@ class StaffCalls(Part):
             return acts.confirm(view, acting_as(staff, store), tool, proposal)
 
         return await self._run(conversation, store, start)
-
-    async def talk_to(
-        self, conversation: str, staff: Staff, agent: Agent, *material: Material, context: str = ""
-    ) -> Exchange:
-        """The agent looks things up as this staff member. Nothing of it enters the log."""
-        store = await self.store_of(conversation, staff)
-        if store.lacks_model:
-            raise Refused(store.lacks_model)
-
-        async def chat() -> list[tuple[str, str]]:
-            return messages_in(x.event for x in await self.core.conversations.entries(conversation))
-
-        acting, key = acting_as(staff, store), uuid.uuid4().hex
-        started = CallStarted(step=acts.STEP, tool=agent.name, values={}, key=key, staff=acting)
-        view = await self.core.conversations.view(conversation)
-        within = OpenCall(started, consented=False, verified=view.verified)
-        reach = reach_of(store.service, conversation, within, Page(), chat)
-        return AgentsWithin(reach).talk_to(agent, *material, context=context)
 
     async def cancel(self, conversation: str, staff: Staff) -> None:
         """Stop the workflow that is running. It changes nothing, so that is always safe."""

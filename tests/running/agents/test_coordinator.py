@@ -3,15 +3,13 @@ from dataclasses import replace
 
 import pytest
 
-from handrail import Agent, Deliver, ModelError, Node
-from handrail import Chat as Attached
+from handrail import Deliver, ModelError, Node
 from handrail.desk.desk import open_desk
-from handrail.desk.refusals import Refused
 from handrail.dialogue.desk_events.runs import Progressed
 from handrail.running.workflows.coordinator import with_coordinator
 from handrail.service.workflows.workflow import as_tool
 from handrail.testing import ScriptedModel as Script
-from support.desk import PERSON, outdoor
+from support.desk import outdoor
 from support.staff_calls import ANA, ROBIN, Chat
 from support.workflows import flow, giving
 
@@ -75,18 +73,3 @@ async def test_without_a_written_brief_staff_still_get_the_look_ups(chat):
     result = await ask(chat, plan(orders=[]), ModelError("It is down."))
     assert result.receipt.status == "failed" and "It is down." in result.note
     assert result.run.brief.evidence[0].receipt == result.run.nodes[1].calls[0].receipt.id
-
-
-async def test_staff_can_attach_the_chat(chat):
-    chat.model.replies.append(True)
-    exchange = await chat.desk.staff_calls.talk_to(chat.id, ROBIN, Agent("a", ""), Attached())
-    assert await exchange.confirm("Do they want a person?")
-    [material] = json.loads(chat.model.sent[0].turns[0][0])["material"]
-    assert {"speaker": "customer", "text": PERSON} in material["chat"]
-
-
-async def test_without_a_model_staff_are_told_what_is_needed(tmp_path):
-    async with open_desk(tmp_path, [outdoor(tmp_path)]) as desk:
-        chat = await Chat(desk).with_staff()
-        with pytest.raises(Refused, match=r"Add a \[model\] table"):
-            await desk.staff_calls.talk_to(chat.id, ROBIN, Agent("a", ""))
