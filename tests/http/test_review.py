@@ -105,6 +105,20 @@ def test_an_erased_message_leaves_the_queue_and_cannot_be_added(server, admin):
     assert draft(server) == before
 
 
+def test_a_question_that_the_articles_did_not_answer_is_listed_and_not_the_no(tmp_path):
+    reader = ScriptedReader({"not really": {"fixed": "no"}}, with_articles=True)
+    store = load_store("outdoor", tmp_path, reader)
+    store.prepare_reader()
+    with staffed(tmp_path, [store]) as server:
+        for token in ("types", "presses"):
+            customer = says(server, token, "Do you price match?")
+            while (view := server.run(customer.settled())).pending:
+                assert view.pending.asked.text == "Did that help?"
+                server.run(customer.say("not really") if token == "types" else customer.press("No"))
+        listed = sql(tmp_path, "SELECT text, reason FROM doubts")
+    assert listed == [("Do you price match?", "out_of_scope")] * 2
+
+
 def test_it_is_for_admins(server):
     with Client(server) as client:
         client.sign_in(hire(server, "lee", role="staff").email)

@@ -49,6 +49,7 @@ def apply(view: View, event: e.Event) -> None:
             view.request.read_through[event.reading.slot] = view.latest[-1].seq
         case Searched():
             view.unquoted = event.passages
+            view.searched_for = view.latest if event.passages else view.searched_for
         case Quoted():
             _quoted(view, event)
         case e.Flagged():

@@ -13,6 +13,7 @@ from handrail.service.cards import Card
 
 ARTICLE = "help-article"
 """In the log, the intent that an article answers, and the step that asks whether it helped."""
+UNHELPED = "The help articles did not answer the question."
 ON_THE_SUBJECT = 0.6
 """From this share of the minimum score, a question is the shop's business and goes to staff."""
 
@@ -130,7 +131,7 @@ def answer_helped(turn: Turn, answer: str) -> None:
         _quote(turn, turn.view.unquoted[0], "article.next")
         _ask_if_it_helped(turn)
     else:
-        turn.hand_off("out_of_scope", "The help articles did not answer the question.")
+        turn.hand_off("out_of_scope", UNHELPED)
 
 
 def _search(turn: Turn, question: str) -> Reads[Searched]:

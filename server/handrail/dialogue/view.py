@@ -153,6 +153,8 @@ class View:
     last_intent: str | None = None
     unquoted: tuple[Found, ...] = ()
     """The passages of the last search that are still to be tried."""
+    searched_for: tuple[Message, ...] = ()
+    """The messages that passages were last found for."""
     misses: dict[str, int] = field(default_factory=dict)
 
     just_said: tuple[e.AgentSaid, ...] = ()

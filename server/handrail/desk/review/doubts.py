@@ -9,6 +9,7 @@ from handrail.desk.parts import Part
 from handrail.desk.state import State
 from handrail.dialogue import events as e
 from handrail.dialogue.desk_events.erasure import Erased
+from handrail.dialogue.quoting import UNHELPED
 from handrail.storage.log import Entry
 from handrail.storage.review import Doubt
 from handrail.storage.tables import table_of
@@ -56,9 +57,7 @@ def forget(session: Session, conversation: str) -> None:
 
 
 def _doubt(state: State, entries: Sequence[Entry]) -> dict[str, object] | None:
-    pinned, typed = state.view.pinned, [each for each in state.view.latest if not each.press]
-    if not (typed and pinned):
-        return None
+    pinned, messages = state.view.pinned, state.view.latest
     missed = read = False
     reason = question = None
     for entry in entries:
@@ -69,9 +68,13 @@ def _doubt(state: State, entries: Sequence[Entry]) -> dict[str, object] | None:
                 missed = True
             case e.Asked(action="clarify"):
                 question = entry.seq
+            case e.HandedOff() if entry.event.note.startswith(UNHELPED):
+                # What is worth teaching is the question, and not the "No" that followed it.
+                reason, messages = entry.event.reason, state.view.searched_for
             case e.HandedOff() if read and entry.event.reason not in NOT_ABOUT_WORDS:
                 reason = entry.event.reason
-    if not (missed or reason):
+    typed = [each for each in messages if not each.press]
+    if not (typed and pinned and (missed or reason)):
         return None
     return {
         "conversation": state.conversation,
