@@ -101,3 +101,11 @@ def test_agents_are_duplicated_archived_and_restored(team, editor):
         assert "no longer in use" in str(customer.say("Hello"))
         copy.post("/archive", restore="")
         assert "no longer in use" not in str(customer.say("Hello"))
+
+
+def test_archiving_asks_first_and_warns_about_the_main_agent(team, editor):
+    main = Editor(team.admin, "main")
+    assert f'href="{main.path}/archive"' in team.admin.get("/admin/agents").text
+    assert "chat will disappear" in main.read("/archive") and not main.agent.archived
+    asked = editor.read("/archive")
+    assert f"Archive {editor.name}?" in asked and "chat will disappear" not in asked

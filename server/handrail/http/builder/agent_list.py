@@ -57,6 +57,10 @@ async def create(request: Request, login: SignedIn) -> Response:
         return await overview(request, login, str(refusal))
 
 
+async def ask_to_archive(request: Request, login: SignedIn, draft: Draft) -> Response:
+    return page(request, "builder/archive.html", login=login, problem="", draft=draft)
+
+
 async def archive(request: Request, login: SignedIn, draft: Draft) -> Response:
     desk, archived = desk_of(request), "restore" not in await request.form()
 
@@ -72,5 +76,6 @@ async def archive(request: Request, login: SignedIn, draft: Draft) -> Response:
 routes = [
     Route(HOME, admin_only(overview)),
     Route(HOME, admin_only(create), methods=["POST"], max_body_size=FORM_LIMIT),
+    route("GET", "/archive", ask_to_archive),
     route("POST", "/archive", archive),
 ]
