@@ -80,3 +80,14 @@ async def test_a_rehearsal_changes_no_real_back_end(
     store = load_store(outdoor_copy, None if rehearsal else tmp_path)
     assert (await call_tool(store.service, "refund", REFUND)).say == line
     assert len(await store.back_ends[-1].ledger()) == (0 if rehearsal else 1)
+
+
+@pytest.mark.parametrize("rehearsal", [True, False])
+async def test_a_rehearsal_leaves_no_mark_through_a_plugin_that_made_no_promise(
+    install_plugin, outdoor_copy, tmp_path, rehearsal
+):
+    tool = "Tool('mark', 'Marks.', run=lambda call: Result(note='Marked.'), writes=True)"
+    install_plugin("extra", offering("service", f"Provider(lambda setup: Service(tools=[{tool}]))"))
+    name_it(outdoor_copy)
+    store = load_store(outdoor_copy, None if rehearsal else tmp_path)
+    assert (store.service.tools["mark"].run(None).note == "Marked.") is not rehearsal

@@ -286,10 +286,13 @@ def _reader_provider(name: str, place: str) -> Provider[Any]:
 
 
 def _disarm(service: Service) -> Service:
-    """For a rehearsal: its changes are authorized, and then not carried out."""
+    """For a rehearsal: its changes and writes are authorized, and then not carried out."""
 
     def pretend(call: Call) -> Result:
         return Result(say="rehearsed")
 
-    tools = [replace(tool, run=pretend) if tool.changes else tool for tool in service.tools]
+    tools = [
+        replace(tool, run=pretend) if tool.changes or tool.writes else tool
+        for tool in service.tools
+    ]
     return replace(service, tools=tools)
