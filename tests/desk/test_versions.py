@@ -1,17 +1,34 @@
 import tomllib
+from dataclasses import replace
 from functools import partial
 
 import pytest
 
+from handrail import BackEndError
 from handrail.desk.desk import open_desk
 from handrail.desk.refusals import Refused
+from handrail.desk.stores import load_store
 from handrail.desk.versions import publishing
-from handrail.desk.versions.building import with_connections
+from handrail.desk.versions.building import build, under_limits_of, with_connections
 from handrail.dialogue import events as e
-from support.desk import BROKEN_BOOTS, Customer, outdoor, refunds, sql
+from handrail.storage.database import StorageError
+from support.desk import BROKEN_BOOTS, Customer, outdoor, refunds, sql, with_tool
 from support.store_files import edit
 
 NEW_WORDING = '[lines]\nconfirm = "Go on?"\n'
+GATED_READER = """
+import handrail as h
+from handrail.testing import ScriptedReader
+
+def build(setup):
+    reader = ScriptedReader()
+    reader.gates = setup.gates
+    return reader
+
+@h.hookimpl
+def handrail_reader():
+    return h.Provider(build)
+"""
 
 
 async def publish(desk, change, environment="production"):
@@ -117,3 +134,56 @@ def test_connections_come_from_the_file():
     file = 'name = "New"\n[plugins.sandbox]\nsample = "a.toml"\n[plugins.refunds]\n'
     plugins = {"orders": {}, "sandbox": {"sample": "a.toml"}}
     assert tomllib.loads(with_connections(old, file)) == {"name": "Old", "plugins": plugins}
+
+
+@pytest.mark.parametrize("old", ["", '[identity]\nsecret_env = "RETIRED"\n'])
+def test_no_version_brings_back_a_retired_secret(old):
+    file = '[identity]\nsecret_env = "NEW"\n'
+    assert tomllib.loads(with_connections(old, file)) == tomllib.loads(file)
+    assert "RETIRED" not in with_connections(old, "")
+
+
+async def test_a_sign_in_outlasts_publishing(desk):
+    secret = desk.stores["outdoor"].token_secret
+    await publish(desk, lambda text: text + NEW_WORDING)
+    assert secret and desk.stores["outdoor"].token_secret == secret
+
+
+async def test_a_version_is_taken_up_after_a_passing_failure(desk, monkeypatch):
+    async def fail(*_):
+        raise StorageError("It is busy.")
+
+    with monkeypatch.context() as patch, pytest.raises(StorageError):
+        patch.setattr(desk.versions, "build", fail)
+        await publish(desk, lambda text: text.replace("window_days = 30", "window_days = 7"))
+    await desk.versions.tick()
+    assert desk.stores["outdoor"].service.facts["window_days"] == 7
+
+
+async def test_what_the_live_version_authorized_is_what_runs(desk):
+    async def pay_its_own_amount(call):
+        paid.append(call)
+
+    paid, ana = [], Customer(desk)
+    await ana.reach_read_back()
+    old = desk.stores["outdoor"].service.tools
+    for name in [name for name, tool in old.items() if tool.changes]:
+        old[name] = replace(old[name], run=pay_its_own_amount)
+    await publish(desk, lambda text: text + NEW_WORDING)
+    await ana.say("Yes, go ahead")
+    assert paid == [] and len(await refunds(desk.stores["outdoor"])) == 1
+
+
+def test_a_write_that_the_live_version_lacks_is_refused(tmp_path):
+    old = with_tool(outdoor(tmp_path), "look-up-order", writes=True)
+    live = replace(old, version=2, service=replace(old.service, tools={}))
+    with pytest.raises(BackEndError, match="does not have this tool"):
+        under_limits_of(live, old).service.tools["look-up-order"].authorize(None)
+
+
+def test_new_gates_reach_a_reader_that_keeps_them(tmp_path, install_plugin, outdoor_copy):
+    install_plugin("gated", GATED_READER)
+    text = 'reader = "gated"\n' + (outdoor_copy / "store.toml").read_text()
+    base = load_store(outdoor_copy, tmp_path, text=text)
+    assert build(base, text + NEW_WORDING, tmp_path).reader is base.reader
+    assert build(base, text + "[gates]\nintent = 0.93\n", tmp_path).reader.gates.intent == 0.93

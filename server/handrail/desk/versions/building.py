@@ -9,20 +9,25 @@ from typing import Any
 import tomlkit
 
 from handrail.desk.plugins import load_plugin
-from handrail.desk.settings import read_settings
+from handrail.desk.settings import StoreSettings, read_settings
 from handrail.desk.stores import SETTINGS_FILE, Store, load_store
 from handrail.service.problems import DefinitionError
 from handrail.service.shop import BackEndError
 from handrail.service.tools import Call, Tool, Verdict
 
 CONNECTIONS = ("currency", "mode", "email", "alerts", "api")
-"""With the back ends' tables, these always come from the file, so no rollback can undo a move."""
+"""With the back ends' tables and `identity.secret_env`, these always come from the file, so no
+rollback can undo a move or bring back a retired secret."""
 _LEVELS = ("anyone", "claimed", "verified")
 
 
 def with_connections(text: str, file_text: str) -> str:
     version, file = tomlkit.parse(text), tomlkit.parse(file_text)
     _take(version, file, CONNECTIONS)
+    identity = file.get("identity", {})
+    if "secret_env" in identity:
+        version.setdefault("identity", {})
+    _take(version.get("identity", {}), identity, ["secret_env"])
     if "plugins" in version:
         plugins: Any = version["plugins"]
         _take(plugins, file.get("plugins", {}), [*_back_ends(version), *_back_ends(file)])
@@ -46,22 +51,25 @@ def _take(
             into[key] = source[key]
 
 
-def build(base: Store, text: str, data: Path | None) -> Store:
-    """Slow, so not for the event loop. Without `data`, it is one to rehearse on.
-
-    Raises `DefinitionError` or `ReaderError`.
-    """
-    if data and text == base.text:
+def build(base: Store, text: str, data: Path) -> Store:
+    """Slow, so not for the event loop. Raises `DefinitionError` or `ReaderError`."""
+    if text == base.text:
         return base
     text = with_connections(text, base.text)
-    back_ends = base.back_ends if data else None
     old, new = base.settings, read_settings(base.folder / SETTINGS_FILE, [], text)
-    reader = base.reader if (old.reader, old.readers) == (new.reader, new.readers) else None
+    reader = base.reader if read_alike(old, new) else None
     model = base.service.model if old.model == new.model else None
-    store = load_store(base.folder, data, reader, model, text=text, back_ends=back_ends)
-    store = replace(store, library=base.library)
+    store = load_store(base.folder, data, reader, model, text=text, back_ends=base.back_ends)
+    # A made-up shop draws a new secret each time that it is loaded.
+    store = replace(store, id=base.id, library=base.library, token_secret=base.token_secret)
     store.prepare_reader()
-    return replace(store, id=base.id)
+    return store
+
+
+def read_alike(old: StoreSettings, new: StoreSettings) -> bool:
+    """Whether one reader can serve both. Any but the local one may have kept its gates."""
+    same = (old.reader, old.readers) == (new.reader, new.readers)
+    return same and (new.reader == "local" or old.gates == new.gates)
 
 
 def under_limits_of(live: Store, store: Store) -> Store:
@@ -77,7 +85,10 @@ def under_limits_of(live: Store, store: Store) -> Store:
 
 def _limited(tool: Tool, live: Tool | None) -> Tool:
     if live is None:
-        return replace(tool, authorize=_switched_off) if tool.changes else tool
+        return replace(tool, authorize=_switched_off) if tool.changes or tool.writes else tool
+    if tool.changes:
+        # It may work its amount out from settings, and only the live ones have been authorized.
+        tool = replace(tool, run=live.run, recover=live.recover)
     return replace(
         tool,
         authorize=live.authorize,

@@ -64,9 +64,9 @@ class Versions:
                 (a.store, a.name, a.production, a.development, a.archived) for a in agents
             ]
             if pointers != self._pointers:
-                self._pointers = pointers
                 for agent in agents:
                     await self._take_up(agent)
+                self._pointers = pointers  # Last, so that the next tick makes up for a failure.
 
     def latest(self, store: Store) -> Store:
         """What its address points at now."""
@@ -83,10 +83,9 @@ class Versions:
             self._limited[key] = under_limits_of(live, store)
         return self._limited[key]
 
-    async def build(self, store_id: str, text: str, *, to_rehearse: bool = False) -> Store:
+    async def build(self, store_id: str, text: str) -> Store:
         """Raises `DefinitionError` or `ReaderError`."""
-        data = None if to_rehearse else self._data
-        return await asyncio.to_thread(build, self.files[store_id], text, data)
+        return await asyncio.to_thread(build, self.files[store_id], text, self._data)
 
     def _agents(self, session: Session) -> Sequence[Agent]:
         query = select(Agent).where(col(Agent.store).in_(self.files))

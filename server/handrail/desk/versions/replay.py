@@ -10,6 +10,7 @@ from sqlmodel import Session, col, select
 
 from handrail.desk.scripts.reading import FOLDER, Script, read_scripts
 from handrail.desk.stores import MAIN, Store
+from handrail.desk.versions.building import read_alike
 from handrail.desk.versions.preview_shop import on_sandbox
 from handrail.desk.versions.replay_answers import Comparison
 from handrail.desk.versions.replay_logs import replay_log
@@ -59,9 +60,8 @@ class Replay:
         return f"Replayed {counts} {noun}. {', and '.join(found)}."
 
     async def run(self, db: Database, live: Store, draft: Store, agent: str) -> None:
-        old, new = live.settings, draft.settings
         readers = [SharedReader(live.reader)]
-        if (old.reader, old.readers) != (new.reader, new.readers):
+        if not read_alike(live.settings, draft.settings):
             readers.append(SharedReader(draft.reader))
         live, draft = replace(live, reader=readers[0]), replace(draft, reader=readers[-1])
         scripts = await asyncio.to_thread(self._scripts, live, draft)
