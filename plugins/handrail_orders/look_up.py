@@ -35,7 +35,7 @@ LINES = {
     "order.not-theirs": "Sorry, I can't find that order under {{ email }}.",
     "order.cancelled": "That order has been cancelled.",
 }
-ITEM_FACTS = ("returned", "final_sale", "gift_card")
+ITEM_FACTS = ("returned", "coming_back", "final_sale", "gift_card")
 ORDER_FACTS = (
     "state",
     "current_speed",
@@ -62,7 +62,7 @@ def tool(orders: Orders, today: Callable[[], date], order_card: Callable[[Order]
             return Result(ok=False, say="order.not-found", mend=["order_id", "email"])
         return Result(
             values={"refundable": order.left_to_refund()},
-            records={"items": item_records(order)},
+            records={"items": item_records(order, call.returns)},
             facts={
                 "state": order.state,
                 "current_speed": order.speed,

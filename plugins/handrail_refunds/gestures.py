@@ -6,7 +6,7 @@ from functools import partial
 from typing import Literal
 
 from handrail import Call, Money, Payout, Result, Slot, Tool, Verdict
-from handrail_refunds.policy import Policy
+from handrail_refunds.policy import Policy, once_returned
 from handrail_refunds.till import TIMEOUT, Till
 
 Gesture = Literal["partial", "goodwill"]
@@ -58,6 +58,7 @@ class Gestures:
         order = await self.till.order_of(call)
         if order is None or not order.items:
             return Verdict.deny("order.not-found")
+        order = once_returned(order, call.returns)
         item = next((each for each in order.items if each.name == call.values.get("item")), None)
         if item is None and "item" in call.values:
             return Verdict.deny("refund.out-of-date", "The order has no such item.")

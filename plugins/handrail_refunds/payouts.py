@@ -5,11 +5,14 @@ from dataclasses import dataclass
 from datetime import date
 from functools import partial
 
-from handrail import Call, Item, Order, Payout, Result, Tool, Verdict
+from handrail import Call, Item, Order, Payout, Result, Tool, Verdict, units_held
 from handrail_refunds.exclusions import FINAL_SALE, exclusion
-from handrail_refunds.policy import Policy, Remedy
+from handrail_refunds.policy import Policy, Remedy, once_returned
 from handrail_refunds.till import TIMEOUT, Till
 
+NEEDS = ("order_id", "email", "item", "quantity", "reason", "amount")
+LOOK_AT_THE_PHOTO = "Look at the photo: the agent cannot judge it."
+REFUSED_BEFORE = "An earlier return of this item was refused."
 TOOLS: list[tuple[str, Remedy, str]] = [
     ("refund", "refund", "Refund an item's price to the original payment."),
     ("store-credit", "credit", "Give an item's price as store credit."),
@@ -33,7 +36,7 @@ class Payouts:
             name,
             description,
             run=partial(self.pay, remedy),
-            needs=["order_id", "email", "item", "quantity", "reason", "amount"],
+            needs=NEEDS,
             authorize=partial(self.authorize, remedy),
             changes=True,
             pays=True,
@@ -51,6 +54,22 @@ class Payouts:
         return next(((order, item) for item in order.items if item.name == call["item"]), None)
 
     async def authorize(self, remedy: Remedy, call: Call) -> Verdict:
+        """For paying now. Staff may waive what should come first, by approving that."""
+        verdict, way = await self.is_owed(remedy, call), self.policy.ways[call["reason"]]
+        if verdict.outcome == "deny" or way == "refund-now":
+            return verdict
+        if way == "photo-first" and call.values.get("photo"):
+            return verdict.unless(LOOK_AT_THE_PHOTO)
+        first = "a photo" if way == "photo-first" else "the goods back"
+        note = f"For this reason the store asks for {first} first."
+        return verdict.unless(note) if call.staff else Verdict.deny("refund.out-of-date", note)
+
+    async def authorize_return(self, remedy: Remedy, call: Call) -> Verdict:
+        if not call.staff and self.policy.ways[call["reason"]] != "return-first":
+            return Verdict.deny("refund.out-of-date", "The store does not want these goods back.")
+        return await self.is_owed(remedy, call)
+
+    async def is_owed(self, remedy: Remedy, call: Call) -> Verdict:
         if not (found := await self.find(call)):
             return Verdict.deny("refund.out-of-date", "This customer has no such order or item.")
         order, item = found
@@ -64,13 +83,15 @@ class Payouts:
             )
         if not item.kept:
             return Verdict.deny("refund.already-returned")
+        if not (free := item.kept - units_held(call.returns, item)):
+            return Verdict.deny("refund.coming-back")
         if line := exclusion(item.gift_card, item.final_sale, call["reason"]):
             return Verdict.deny(line)
         owed = self.policy.remedy(call["reason"], age)
         if owed is None:
             return Verdict.deny("refund.too-late", f"It was delivered {age} days ago.")
-        if not 0 < (units := int(call["quantity"])) <= item.kept:
-            return Verdict.deny("refund.out-of-date", f"Only {item.kept} can be returned.")
+        if not 0 < (units := int(call["quantity"])) <= free:
+            return Verdict.deny("refund.out-of-date", f"Only {free} can be returned.")
         left = order.left_to_refund(item, units)
         if (remedy, call["amount"]) != (owed, str(left)):
             return Verdict.deny("refund.out-of-date", f"It is owed a {owed} of {left}.")
@@ -80,7 +101,9 @@ class Payouts:
             note = f"It was paid in {left.currency}, and the ceiling is in {self.currency}."
             verdict = Verdict.needs_approval(note, left)
         else:
-            verdict = self.policy.by_ceiling(order, left)
+            verdict = self.policy.by_ceiling(once_returned(order, call.returns), left)
+        if any((each.item, each.state) == (item.name, "refused") for each in call.returns):
+            verdict = verdict.unless(REFUSED_BEFORE)
         return verdict.unless(order.warning, FINAL_SALE if item.final_sale else None).paying(left)
 
     async def pay(self, remedy: Remedy, call: Call) -> Result:

@@ -7,8 +7,9 @@ from importlib.resources import files
 from typing import Any
 
 from handrail import Choose, HandOff, Intent, Option, Rule, Say, Slot, Use
-from handrail_refunds import exclusions
-from handrail_refunds.policy import Policy, Remedy
+from handrail_refunds import exclusions, opening
+from handrail_refunds.payouts import NEEDS
+from handrail_refunds.policy import Policy, Remedy, Way
 from handrail_refunds.till import Till
 
 EXAMPLES = tomllib.loads((files(__package__) / "examples.toml").read_text("utf-8"))
@@ -53,7 +54,21 @@ REASON = Slot(
     hint="can be damage, a wrong item, or anything else",
     why="The reason decides whether I can offer a refund or store credit.",
 )
+PHOTO = Slot(
+    "photo",
+    "photo",
+    photo=True,
+    hint="goes in with the picture button, beside the message box",
+    why="Our team looks at a photo before this is paid, so you needn't send anything back.",
+)
 LINES = {
+    "ask.photo": (
+        "Please send a photo of the item, with the picture button beside the message box. "
+        "Our team will look at it before anything is paid."
+    ),
+    "refund.coming-back": (
+        "You've already opened a return for the {{ item }}. You can ask me where it stands."
+    ),
     "ask.item": "Which item would you like to return?",
     "ask.quantity": "How many would you like to return?",
     "ask.reason": "What's the reason for the return?",
@@ -92,13 +107,24 @@ def intent(policy: Policy, till: Till) -> Intent:
         days = known["days_since_shipping"], known["days_since_delivery"]
         return policy.days_held(known["state"], *days)
 
-    def owed(remedy: Remedy, tool: str) -> Rule:
+    def owed(remedy: Remedy, tool: str, way: Way) -> Rule:
+        def applies(known: Mapping[str, Any]) -> bool:
+            due = policy.remedy(known["reason"], held(known) or 0)
+            return (due, policy.ways[known["reason"]]) == (remedy, way)
+
+        if way == "return-first":
+            return Rule(Use(opening.TOOLS[remedy]), needs=["reason"], when=applies)
         by_staff = HandOff(f"{remedy}.task", say="refund.passed-on", tags=[f"{remedy}-to-pay"])
+        if way == "refund-now":
+            step = Use(tool) if till.can_pay(remedy) else by_staff
+            return Rule(step, needs=["reason"], when=applies)
+        with_photo = Use(tool, needs=[*NEEDS, "photo"])
+        after_photo = Choose([Rule(by_staff, needs=["photo"])])
         return Rule(
-            Use(tool) if till.can_pay(remedy) else by_staff,
-            needs=["reason"],
-            when=lambda known: policy.remedy(known["reason"], held(known) or 0) == remedy,
+            with_photo if till.can_pay(remedy) else after_photo, needs=["reason"], when=applies
         )
+
+    ways = dict.fromkeys(policy.ways.values())
 
     follow_the_policy = Choose(
         [
@@ -107,6 +133,9 @@ def intent(policy: Policy, till: Till) -> Intent:
             Rule(
                 Say("refund.already-returned"), needs=["item"], when=lambda known: known["returned"]
             ),
+            Rule(
+                Say("refund.coming-back"), needs=["item"], when=lambda known: known["coming_back"]
+            ),
             exclusions.NO_GIFT_CARDS,
             Rule(
                 Say("refund.nothing-left"),
@@ -114,8 +143,8 @@ def intent(policy: Policy, till: Till) -> Intent:
                 when=lambda known: not Decimal(known["amount"]),
             ),
             exclusions.NO_FINAL_SALES,
-            owed("refund", "refund"),
-            owed("credit", "store-credit"),
+            *(owed("refund", "refund", way) for way in ways),
+            *(owed("credit", "store-credit", way) for way in ways),
         ],
         otherwise="refund.too-late",
     )
@@ -123,7 +152,7 @@ def intent(policy: Policy, till: Till) -> Intent:
         "refund",
         "Return an item",
         description="Return an item or get money back, or report a damaged or wrong item.",
-        not_for="Asking where an order is.",
+        not_for="Asking where an order is, or about a refund or return that is already under way.",
         examples=EXAMPLES["refund"],
         procedure=[Use("look-up-order"), follow_the_policy],
     )

@@ -4,7 +4,18 @@ from dataclasses import dataclass, replace
 from datetime import timedelta
 from decimal import Decimal
 
-from handrail import Call, Money, Order, Orders, Payments, Payout, PayoutKind, PayoutStatus, Result
+from handrail import (
+    Call,
+    Money,
+    Order,
+    Orders,
+    Payments,
+    Payout,
+    PayoutKind,
+    PayoutStatus,
+    Result,
+    Return,
+)
 
 TIMEOUT = 30
 LINES = {
@@ -33,6 +44,23 @@ class Till:
     async def pay(self, order: Order, payout: Payout) -> Result:
         assert self.payments, "a tool is offered only for a kind that can be paid"
         return _result(payout.kind, payout.amount, await self.payments.pay(order, payout))
+
+    def key_for(self, return_: Return) -> str:
+        """The same for every try, so that a return is paid once whatever became of the last."""
+        return f"{return_.key}-received"
+
+    async def paid_for(self, order: Order, return_: Return) -> PayoutStatus | None:
+        if not (self.payments and self.can_pay(return_.kind)):
+            return None
+        return await self.payments.find_payout(order, self.key_for(return_))
+
+    async def due(self, order: Order, return_: Return) -> Money:
+        """What the customer agreed to, or what is left if that is less."""
+        if await self.paid_for(order, return_):
+            return return_.amount
+        item = next((each for each in order.items if each.name == return_.item), None)
+        left = order.left_to_refund(item, return_.quantity).amount if item else Decimal(0)
+        return Money(min(return_.amount.amount, left), return_.amount.currency)
 
     async def recover(self, kind: PayoutKind, call: Call) -> Result | None:
         assert self.payments

@@ -21,6 +21,7 @@ from handrail.service.orders import (
 )
 from handrail.service.products import Product, Variant
 from handrail.service.receipts import Receipt
+from handrail.service.returns import Return, units_held
 from handrail.service.services import Service
 from handrail.service.shop import (
     Accounts,
@@ -105,6 +106,7 @@ __all__ = [
     "Repeat",
     "Reply",
     "Result",
+    "Return",
     "Returns",
     "Route",
     "Rule",
@@ -128,4 +130,5 @@ __all__ = [
     "Work",
     "Workflow",
     "hookimpl",
+    "units_held",
 ]

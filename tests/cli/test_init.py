@@ -71,13 +71,18 @@ def test_every_flag_reaches_the_file(init, folder, monkeypatch):
     flags = """--set endpoints=pay,cancel --set http.key_hours=48 --locale de-DE --time-zone
         Europe/Berlin --site https://www.Laden.example/shop --return-days 14 --ceiling 1.200,5€
         --mail-server smtp.example.com:465 --mail-from hilfe@laden.example --mail-user zoe"""
-    result = init(*HTTP, "--name", name, *flags.split())
+    result = init(*HTTP, "--name", name, "--return-address", "Hof 1, Ulm", *flags.split())
     store = written(folder)
     assert (store["name"], store["locale"], store["currency"]) == (name, "de_DE", "EUR")
     assert store["time_zone"] == "Europe/Berlin"
     http = {"url": "https://shop.example/handrail", "endpoints": ["pay", "cancel"], "key_hours": 48}
     assert store["plugins"]["http"] == http
-    assert store["plugins"]["refunds"] == {"window_days": 14, "ceiling": "1200.50"}
+    assert store["plugins"]["refunds"] == {
+        "window_days": 14,
+        "ceiling": "1200.50",
+        "return_address": "Hof 1, Ulm",
+        **dict.fromkeys(["damaged", "wrong_item", "other"], "return-first"),
+    }
     assert store["widget"] == {
         "origins": ["https://www.laden.example", "https://laden.example"],
         "link_hosts": ["www.laden.example", "laden.example"],
@@ -92,7 +97,7 @@ def test_every_flag_reaches_the_file(init, folder, monkeypatch):
 
 def test_it_asks_and_asks_again_after_a_wrong_answer(init, folder):
     answers = ["htp", "HTTP", "http://shop.example", "shop.example", "", "Corner", "en_GB", ""]
-    answers += ["Mars", "london", "shop.example", "", "14 days", "", ""]
+    answers += ["Mars", "london", "shop.example", "", "14 days", "", "", ""]
     result = init("--ask", answers="\n".join(answers) + "\n")
     assert result.exit_code == 0, result.output
     assert "Did you mean 'http'?" in result.output and "Use https://" in result.output
@@ -103,7 +108,7 @@ def test_it_asks_and_asks_again_after_a_wrong_answer(init, folder):
 
 def test_a_third_partys_settings_become_questions_and_comments(init, folder, install_plugin):
     install_plugin("acme", THIRD_PARTY)
-    result = init("--ask", "--set", 'bays={"north 1" = true}', answers="acme\n7\n" + "\n" * 9)
+    result = init("--ask", "--set", 'bays={"north 1" = true}', answers="acme\n7\n" + "\n" * 10)
     assert "The depot's number.\ndepot (such as 12): " in result.output
     assert "export ACME_USER=" in result.output and "export ACME_PIN=" in result.output
     table = "# Acme's warehouse.\n[plugins.acme]\n# The depot's number.\ndepot = 7\n"

@@ -52,6 +52,7 @@ NO_PROOF = (
     metavar="AMOUNT",
     help="The most to pay for returns on one order without staff. By default, 250.",
 )
+@click.option("--return-address", metavar="ADDRESS", help="Where customers send goods back to.")
 @click.option("--mail-server", metavar="HOST[:PORT]", help="For one-time codes and missed replies.")
 @click.option("--mail-from", metavar="ADDRESS", help="The address to send from.")
 @click.option("--mail-user", metavar="NAME", help="The mail server's login.")

@@ -51,6 +51,9 @@ def ask_about_the_store(interview: Interview, flags: Flags, name: str) -> dict[s
                 lambda typed: _amount(typed, store["currency"], store["locale"]),
                 "250",
             ),
+            "address": get(
+                "return-address", "Where to send returns, on one line (Enter to skip)", str, ""
+            ),
         },
     }
     ceiling = Decimal(answers["refunds"]["ceiling"])

@@ -27,6 +27,7 @@ class Awaiting:
     """Empty if the customer did."""
     written_since: bool
     may_refuse: bool
+    photos: list[str]
     obstacle: str
     """Why they cannot approve it, if they cannot."""
 
@@ -41,6 +42,11 @@ def describe(view: View, approval: Approval, staff: Staff, store: Store) -> Awai
         asked_by=call.staff.name if call.staff else "",
         written_since=approval.written_since,
         may_refuse=not taken,
+        photos=[
+            str(value)
+            for name, value in call.values.items()
+            if (slot := store.service.slots.get(name)) and slot.photo
+        ],
         obstacle=taken or _obstacle(approval, staff, store),
     )
 

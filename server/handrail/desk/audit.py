@@ -116,6 +116,12 @@ def _entry_of(session: Session, conversation: str, call: str) -> AuditEntry | No
 def _settle(session: Session, conversation: str, finished: e.CallFinished) -> None:
     if entry := _entry_of(session, conversation, finished.key):
         entry.outcome = finished.receipt.status
+        if finished.return_ and not (finished.refunded or finished.credited):
+            entry.topic, entry.detail = (
+                "change",
+                f"Return {finished.return_.state}. Nothing was paid here.",
+            )
+            return
         if (at_stake := finished.at_stake) and not entry.amount:
             entry.topic = "money"
             entry.amount, entry.currency = str(at_stake.amount), at_stake.currency

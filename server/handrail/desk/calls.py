@@ -14,11 +14,11 @@ from handrail.desk.runs import oversight_of
 from handrail.desk.stores import Store
 from handrail.desk.trust.guard import Guard
 from handrail.dialogue.by_staff.wording import telling
-from handrail.dialogue.events import CallFinished, CallStarted
+from handrail.dialogue.events import CallFinished, CallStarted, Event, HandedOff
 from handrail.dialogue.view import OpenCall, View
 from handrail.running.agents.chats import messages_in
 from handrail.running.calls import refuse_call, run_call
-from handrail.storage import claims, log
+from handrail.storage import claims, log, returns
 from handrail.storage.database import Database
 
 CLAIM_RETRY = 0.05
@@ -43,6 +43,9 @@ class Calls:
         if obstacle := await self._claim(store, conversation, call.started):
             await record(refuse_call(call.started, obstacle))
             return
+        if order := call.started.values.get("order_id"):
+            kept = await self._db.read(lambda s: returns.of_order(s, store.id, order))
+            call = replace(call, returns=kept)
         oversight = oversight_of(self._journal, store, conversation, call.started.key)
         run = partial(
             run_call,
@@ -94,7 +97,10 @@ class Calls:
         def decide(view: View) -> Decision | None:
             if finished.receipt.status == "unknown":
                 # Its claim and reservation stay. If the true receipt got in first, that stands.
-                return Decision([finished]) if _is_open(view, started) else None
+                unwatched = started.staff and view.status in ("agent", "resolved")
+                alarm = HandedOff(reason="outcome_unknown", note=f"{started.tool}: {finished.note}")
+                events: list[Event] = [finished, alarm] if unwatched else [finished]
+                return Decision(events) if _is_open(view, started) else None
             # After a takeover two processes may each bring a receipt, and one message is enough.
             first = late or _is_open(view, started)
             told = telling(store.service, started, finished) if first else []

@@ -24,7 +24,7 @@ async def carry(
     """Raises `DeliveryError`."""
     if delivery.destination == TO_CUSTOMERS:
         letter = Letter.model_validate_json(delivery.body)
-        path = await db.write(lambda session: _way_back(session, delivery, at))
+        path = await db.write(lambda session: _way_back(session, delivery, letter, at))
         letter.link = public_url + path
         return await _mail(db, store, delivery, letter, at)
     if not (destination := store.destinations.get(delivery.destination)):
@@ -43,11 +43,11 @@ async def carry(
     return await _mail(db, store, delivery, letter, at)
 
 
-def _way_back(session: Session, delivery: Delivery, at: datetime) -> str:
+def _way_back(session: Session, delivery: Delivery, letter: Letter, at: datetime) -> str:
     """Made afresh for each attempt, so that the outbox never holds a link that works."""
     if session.get(Delivery, delivery.id) is None:
         raise DeliveryError("It was erased.", permanent=True)
-    if delivery.conversation is None:
+    if delivery.conversation is None or not letter.link_label:
         return f"/chat/{delivery.store}"
     token = follow_ups.new_link(session, delivery.store, delivery.conversation, at + LINK_LASTS)
     return f"/chat/{delivery.store}/return#{token}"

@@ -145,7 +145,8 @@ def _milestone(event: e.Event) -> str | None:
 
 
 def standing(view: View) -> Standing:
-    working = view.status == "agent" and (view.needs_turn or view.open_call is not None)
+    calling = view.open_call is not None and not view.open_call.started.staff
+    working = view.status == "agent" and (view.needs_turn or calling)
     return Standing(
         status=view.status,
         staff_name=view.owner.name if view.owner else "",

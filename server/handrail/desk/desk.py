@@ -23,6 +23,7 @@ from handrail.desk.privacy import Privacy
 from handrail.desk.refusals import Refused
 from handrail.desk.reports.counting import Counting
 from handrail.desk.research import Research
+from handrail.desk.returns import Returns
 from handrail.desk.review.doubts import Doubts
 from handrail.desk.search import Search
 from handrail.desk.staff_calls import StaffCalls
@@ -78,6 +79,7 @@ class Desk:
         self.copilot = Copilot(core, self.research)
         self.visitors = Visitors(core)
         self.photos = Photos(core)
+        self.returns = Returns(core)
         self.waiting = Waiting(core, self.presence)
         self.outbox = Outbox(core)
         self.previews = Previews(core.db, core.versions)

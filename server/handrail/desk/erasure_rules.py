@@ -48,7 +48,7 @@ RULES: dict[str, Rule] = {
     "StepEnded": Rule(keep="step outcome used changed"),
     "StepsUndone": Rule(keep="steps"),
     "AgentSaid": Rule(blank="text card"),
-    "Asked": Rule(keep="action slots changes step", blank="text choices cards fields submit"),
+    "Asked": Rule(keep="action slots changes step photo", blank="text choices cards fields submit"),
     "Change": Rule(keep="step tool used of_several", amounts="values"),
     "Card": Rule(
         keep="plain",
@@ -62,7 +62,7 @@ RULES: dict[str, Rule] = {
     ),
     "CallFinished": Rule(
         keep="key tool receipt say mend refunded credited at_stake limits run unverified",
-        blank="records facts note reasons card",
+        blank="records facts note reasons card return_",
         amounts="values",
     ),
     "Run": Rule(keep="outcome nodes", blank="brief"),

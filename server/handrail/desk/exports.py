@@ -12,6 +12,8 @@ from handrail.desk.order_copies import Copies
 from handrail.desk.stores import Store
 from handrail.dialogue.desk_events.visitors import ContextSet, Rated
 from handrail.dialogue.desk_events.waiting import EmailLeft
+from handrail.service.returns import Return
+from handrail.storage import returns
 from handrail.storage.memory import KeptDetail
 from handrail.storage.visits import Photo
 
@@ -23,6 +25,7 @@ There is a folder for each chat, named for the day that it began.
   chat.txt        the chat as you saw it
   details.txt     anything else that you, or the shop's pages, told us in that chat
   remembered.txt  what we keep from it, so that you need not repeat it
+  returns.txt     the returns opened in it, and where each stands
   photo-N.jpg     its photos, in order
 
 A file named orders-SHOP.txt has the copies of your orders that the support desk holds.
@@ -55,10 +58,22 @@ def _files(session: Session, holding: Holding, store: Store) -> Iterator[tuple[s
         yield "details.txt", details
     if kept := session.exec(select(KeptDetail).filter_by(conversation=holding.row.id)).all():
         yield "remembered.txt", "".join(f"{each.slot}: {each.label}\n" for each in kept)
+    if opened := returns.of_conversation(session, holding.row.id):
+        yield "returns.txt", "".join(_return(row.value, store) for row in opened)
     photos = [part.photo for part in shown((x.seq, x.event) for x in entries) if part.photo]
     for number, photo in enumerate(photos, 1):
         if stored := session.get(Photo, photo.id):
             yield f"photo-{number}.jpg", stored.jpeg
+
+
+def _return(each: Return, store: Store) -> str:
+    goods = f"{each.quantity} x {each.item} of order {each.order}"
+    pays = f"{each.kind} of {each.amount.format(store.settings.locale)}"
+    now = f"{each.state} {each.settled_on or ''}".strip()
+    return (
+        f"{each.reference}, opened {each.opened_on}: {goods}, {pays}, {now}. {each.why}".strip()
+        + "\n"
+    )
 
 
 def _details(holding: Holding) -> Iterator[str]:

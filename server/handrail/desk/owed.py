@@ -35,8 +35,13 @@ class Owed:
 def owed_by(entries: Sequence[Entry]) -> Owed:
     owed, decided = Owed(), False
     look_ups: dict[str, str] = {}
+    mailed_already = set[str]()
     for entry in entries:
         match event := entry.event:
+            case e.CallFinished() if event.return_:
+                mailed_already.add(event.receipt.id)
+            case e.StaffSaid() if event.client_id in mailed_already:
+                pass
             case e.HandedOff(to="inbox") | Released():
                 owed.queued, owed.told = entry, False
             case e.StaffSaid() | PhotoSent(staff=int()):

@@ -20,7 +20,7 @@ from handrail.desk.stores import Store
 from handrail.desk.trail import Actor, record
 from handrail.dialogue.desk_events.erasure import Erased
 from handrail.dialogue.view import View
-from handrail.storage import erasures, log
+from handrail.storage import erasures, log, returns
 from handrail.storage.database import StorageError
 from handrail.storage.tables import now
 
@@ -84,6 +84,7 @@ class Privacy(Part):
             view = await self.core.conversations.view(each.row.id)
             self._check_no_call(each.row.store, each.row.id, view)
             await self.core.db.read(partial(_check_no_claim, conversation=each.row.id))
+            await self.core.db.read(partial(self._check_no_return, conversation=each.row.id))
         for held in copies:
             await held.erase()
             note = partial(record, by=by, topic="privacy", action="Erased imported orders")
@@ -133,6 +134,7 @@ class Privacy(Part):
     ) -> None:
         def blank(session: Session) -> None:
             _check_no_claim(session, conversation)
+            self._check_no_return(session, conversation)
             log.rewrite(session, conversation, blanked)
             for keeper in self.keepers:
                 keeper.erase(session, conversation)
@@ -152,6 +154,15 @@ class Privacy(Part):
         """Its receipt would bring personal data back into the log."""
         if view.open_call and (store in self.core.stores or view.status != "resolved"):
             raise Refused(UNSETTLED.format(conversation[:8]))
+
+    def _check_no_return(self, session: Session, conversation: str) -> None:
+        """The customer is owed for the goods. A store that can settle none must not block it."""
+        for row in returns.of_conversation(session, conversation):
+            store = self.core.stores.get(row.store)
+            if row.value.is_open and store and "cancel-return" in store.service.tools:
+                raise Refused(
+                    f"Return {row.reference} is open. Settle it on the Returns page first."
+                )
 
     async def _scrub(self) -> bool:
         db = self.core.db

@@ -16,6 +16,7 @@ from handrail.dialogue import verifying
 from handrail.dialogue.agent import opening
 from handrail.dialogue.desk_events.identity import Verified
 from handrail.dialogue.desk_events.runs import NodeRun, Progressed
+from handrail.dialogue.desk_events.visitors import PhotoSent
 from handrail.dialogue.fold import apply
 from handrail.dialogue.questions import Reader
 from handrail.dialogue.readings import Reading
@@ -28,11 +29,14 @@ from handrail.running.turns import take_turn
 from handrail.running.workflows.engine import Oversight
 from handrail.running.workflows.progress import progress_events
 from handrail.service.agents.models import Model
+from handrail.service.returns import Return
 from handrail.service.slots import base_name
 from handrail.service.workflows.nodes import Node
 from handrail.service.workflows.observers import Observer
 
 Kind = TypeVar("Kind")
+PHOTO = "/photo"
+"""The message that stands for sending one."""
 FOR_EVER = datetime.max.replace(tzinfo=UTC)
 
 
@@ -97,6 +101,10 @@ class Rehearsal:
         store, view = self.store, self.view
         self._since = view.seq
         for event in events:
+            if isinstance(event, e.CustomerSaid) and event.text.strip() == PHOTO:
+                sent = PhotoSent(photo="rehearsed", width=1, height=1, client_id=event.client_id)
+                self._append([sent, e.AgentSaid(text=store.line("photo"))])
+                continue
             said = isinstance(event, e.CustomerSaid) and fit_for_the_log(store.service, view, event)
             self._append([said or event])
         while view.needs_turn:
@@ -107,7 +115,7 @@ class Rehearsal:
                 )
             )
             if call := view.open_call:
-                service = store.service
+                service, call = store.service, replace(call, returns=self._returns)
                 if call.started.step == verifying.STEP:
                     service = with_code_tools(service, self._codes)
                 oversight = Oversight(
@@ -120,6 +128,11 @@ class Rehearsal:
                 )
                 self._append([finished])
         return self.last
+
+    @property
+    def _returns(self) -> tuple[Return, ...]:
+        kept = (x.return_ for x in self.log if isinstance(x, e.CallFinished) and x.return_)
+        return tuple({each.key: each for each in kept}.values())
 
     async def _chat(self) -> list[tuple[str, str]]:
         return messages_in(self.log)

@@ -26,6 +26,7 @@ from handrail.dialogue.view import View
 from handrail.running.agents.chats import messages_in
 from handrail.running.calls import refuse_call, run_look_up
 from handrail.service.tools import Result, Tool
+from handrail.storage import returns
 from handrail.storage.tables import Staff
 
 log = logging.getLogger(__name__)
@@ -100,7 +101,9 @@ class Research(Part):
         oversight = replace(oversight, chat=chat)
         finished = refuse_call(call, "It was stopped.")
         try:
-            finished, result = await run_look_up(store.service, conversation, call, oversight)
+            order = call.values.get("order_id")
+            kept = await self.core.db.read(lambda s: returns.of_order(s, store.id, order))
+            finished, result = await run_look_up(store.service, conversation, call, oversight, kept)
         finally:
             await self.end(conversation, finished)
         return finished, result

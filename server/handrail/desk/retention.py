@@ -9,7 +9,7 @@ from handrail.desk.config.privacy import MOST_DAYS
 from handrail.desk.refusals import Refused
 from handrail.desk.stores import Store
 from handrail.desk.trail import Actor, record
-from handrail.storage import erasures
+from handrail.storage import erasures, returns
 from handrail.storage.audit import Retention
 
 
@@ -62,4 +62,6 @@ def expired(
         return {}
     today = at.astimezone(store.settings.time_zone)
     midnight = today.replace(hour=0, minute=0, second=0, microsecond=0)
-    return erasures.expired(session, store.id, midnight - timedelta(days))
+    ended = erasures.expired(session, store.id, midnight - timedelta(days))
+    unfinished = returns.conversations_with_open(session, store.id)
+    return {chat: seq for chat, seq in ended.items() if chat not in unfinished}

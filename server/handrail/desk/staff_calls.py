@@ -77,24 +77,32 @@ class StaffCalls(Part):
         return form
 
     async def submit(
-        self, conversation: str, staff: Staff, name: str, typed: Mapping[str, str], seen: int
+        self,
+        conversation: str,
+        staff: Staff,
+        name: str,
+        typed: Mapping[str, str],
+        seen: int,
+        *,
+        unclaimed: bool = False,
     ) -> Form | Proposal | Outcome:
         """Run the tool, or for a change read it back. A form comes back if it needs mending.
 
         `seen` is where the log stood when the form was drawn, so that it is not sent twice.
+        With `unclaimed`, the conversation may be anyone's or ended, and stays so.
         """
         store = await self.store_of(conversation, staff)
         service, tool, currency = store.service, _tool(store, name), store.settings.currency
         acting, typed = acting_as(staff, store), masked_boxes(typed, store)
 
         def start(view: View, tool: Tool, acting: Acting) -> list[Event]:
-            _check_free(view, staff)
+            _check_free(view, staff, unclaimed)
             if view.staff_called_at > seen:
                 raise Refused("A tool has run since this form was opened. Check the transcript.")
             return [acts.start(view, acting, tool, form.values_for(tool))]
 
         def propose(view: View) -> list[Event]:
-            _check_free(view, staff)
+            _check_free(view, staff, unclaimed)
             return [acts.propose(service, acting, tool, form.values_for(tool))]
 
         form = filling.fill(service, tool, typed, None, currency)
@@ -115,14 +123,16 @@ class StaffCalls(Part):
         assert proposal
         return proposal
 
-    async def confirm(self, conversation: str, staff: Staff, read_back: int) -> Outcome:
+    async def confirm(
+        self, conversation: str, staff: Staff, read_back: int, *, unclaimed: bool = False
+    ) -> Outcome:
         store = await self.store_of(conversation, staff)
 
         def start(view: View) -> list[Event]:
             proposal = view.proposal
             if not (proposal and proposal.is_for(staff.id, read_back)):
                 raise Refused("That read-back is used or out of date. Check the transcript.")
-            _check_free(view, staff)
+            _check_free(view, staff, unclaimed)
             tool = _tool(store, proposal.proposed.tool)
             return acts.confirm(view, acting_as(staff, store), tool, proposal)
 
@@ -177,7 +187,8 @@ def acting_as(staff: Staff, store: Store) -> Acting:
     return Acting(staff=staff.id, name=staff.name, role=staff.role, limit=limit)
 
 
-def _check_free(view: View, staff: Staff) -> None:
-    check_owner(view, staff)
-    if view.open_call:
+def _check_free(view: View, staff: Staff, unclaimed: bool) -> None:
+    if not unclaimed:
+        check_owner(view, staff)
+    if view.open_call or view.needs_turn:
         raise Refused(STILL_RUNNING)

@@ -68,6 +68,11 @@ def _given_up(turn: Turn, slot: Slot) -> bool:
 
 
 def _fill_from_before(turn: Turn, slot: Slot) -> None:
+    if slot.photo:
+        if turn.view.photo:
+            sent = e.Value(value=turn.view.photo, label=turn.line("photo-attached"))
+            values.put(turn, slot.name, sent, "photo")
+        return
     if slot.records:
         records = turn.records(slot.name)[1]
         if len(records) == 1:
@@ -121,7 +126,8 @@ def _ask(turn: Turn, slots: Sequence[Slot], named: Sequence[str] = ()) -> None:
     wanted = format_list([slot.label for slot in slots], locale=turn.service.locale)
     names = tuple(slot.name for slot in slots)
     text = turn.line(line, wanted=wanted)
-    turn.emit(e.Asked(action="ask", text=text, choices=choices, slots=names))
+    photo = any(slot.photo for slot in slots)
+    turn.emit(e.Asked(action="ask", text=text, choices=choices, slots=names, photo=photo))
 
 
 def _choices(turn: Turn, slot: Slot, named: Sequence[str]) -> tuple[e.Choice, ...]:

@@ -14,6 +14,7 @@ from handrail.service.conduct import HandedTo
 from handrail.service.facts import PlainFacts
 from handrail.service.menus import MenuRecord
 from handrail.service.receipts import Receipt
+from handrail.service.returns import Return
 from handrail.service.steps import HandoffReason
 
 
@@ -80,7 +81,7 @@ Action = Literal[
     "repeat-check",
     "wrap-up",
 ]
-Source = Literal["typed", "button", "form", "checked", "tool", "verified"]
+Source = Literal["typed", "button", "form", "photo", "checked", "tool", "verified"]
 StepOutcome = Literal["done", "declined", "denied", "skipped"]
 
 
@@ -228,6 +229,8 @@ class Asked(Versioned):
     fields: tuple[FormField, ...] = ()
     submit: str = ""
     """The label of the button under the fields."""
+    photo: bool = False
+    """Whether a photo answers it."""
     step: str = ""
 
 
@@ -272,6 +275,7 @@ class CallFinished(Versioned):
     mend: tuple[str, ...] = ()
     refunded: Sum | None = None
     credited: Sum | None = None
+    return_: Return | None = None
     at_stake: Sum | None = None
     """The money that an approval would answer for."""
     reasons: tuple[str, ...] = ()

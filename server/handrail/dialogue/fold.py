@@ -15,7 +15,7 @@ from handrail.dialogue.desk_events.memory import ChatRecalled, DetailForgotten, 
 from handrail.dialogue.desk_events.runs import RunCancelled
 from handrail.dialogue.desk_events.triage import ClosedIdle, Released
 from handrail.dialogue.desk_events.versions import Pinned
-from handrail.dialogue.desk_events.visitors import ContextSet
+from handrail.dialogue.desk_events.visitors import ContextSet, PhotoSent
 from handrail.dialogue.memory import held
 from handrail.dialogue.questions import Utterance
 from handrail.dialogue.view import Draft, Message, Pending, Queued, Request, View
@@ -43,6 +43,8 @@ def apply(view: View, event: e.Event) -> None:
             view.pinned = event
         case e.CustomerSaid():
             _customer_said(view, event)
+        case PhotoSent(staff=None):
+            view.photo = event.photo
         case e.Heard():
             _heard(view, event)
         case e.Read() if event.reading.slot and view.request and view.latest:
@@ -216,7 +218,7 @@ def _forget_request(view: View) -> None:
     )
     view.values = {slot: value for slot, value in view.values.items() if value.keep}
     view.request = view.aside = None
-    view.recalled_order = ""
+    view.recalled_order = view.photo = ""
 
 
 def _value_moved(
@@ -228,6 +230,7 @@ def _value_moved(
         request.doubts[slot] = event
     elif isinstance(event, e.ValueSet):
         view.values[slot] = event
+        view.photo = "" if event.source == "photo" else view.photo
         request.given.pop(slot, None)
         request.misses.pop(f"slot:{slot}", None)
         request.misses.pop(f"check:{slot}", None)

@@ -42,7 +42,10 @@ def call_started(view: View, started: e.CallStarted) -> None:
         agreed = [(change.step, change.tool, change.values) for change in view.consented[:1]]
         if agreed == [(started.step, started.tool, started.values)]:
             call = OpenCall(started, True, dict(view.agreed_cards).get(started.step))
+    # What staff do in a chat that the agent still has leaves its question standing.
+    standing = view.pending if started.staff else None
     view.end_turn()
+    view.pending = standing
     view.open_call = replace(call, verified=view.verified)
     view.consented = rest if call.consented else ()
     if started.tool == SEND_CODE:

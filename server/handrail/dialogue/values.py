@@ -23,7 +23,9 @@ def read_slots(turn: Turn, names: Sequence[str]) -> Reads[None]:
 def questions_for(turn: Turn, names: Sequence[str]) -> list[Question]:
     slots = [turn.service.slots[name] for name in names if not _plain(turn, name, names)]
     return [
-        q for slot in slots if not (slot.system or slot.form) and (q := slot_question(turn, slot))
+        question
+        for slot in slots
+        if not (slot.system or slot.form or slot.photo) and (question := slot_question(turn, slot))
     ]
 
 

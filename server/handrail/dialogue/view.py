@@ -14,6 +14,7 @@ from handrail.dialogue.questions import Utterance
 from handrail.service.cards import Card
 from handrail.service.identity import EMAIL
 from handrail.service.menus import MenuRecord
+from handrail.service.returns import Return
 
 Status = Literal["agent", "waiting", "claimed", "resolved"]
 
@@ -47,6 +48,8 @@ class OpenCall:
     approved: e.CallFinished | None = None
     """The verdict on these same values whose approval it used up."""
     verified: Verified | None = None
+    returns: tuple[Return, ...] = ()
+    """Those of its order. Whoever runs it brings them, since other chats open them too."""
 
 
 @dataclass(frozen=True)
@@ -144,6 +147,8 @@ class View:
     """The messages that the agent took in last."""
     loose: tuple[Message, ...] = ()
     """Messages that belong to no request yet."""
+    photo: str = ""
+    """The customer's latest, until a slot takes it or the request ends."""
     candidates: tuple[e.Candidate, ...] = ()
     values: dict[str, e.ValueSet] = field(default_factory=dict)
 
@@ -187,7 +192,8 @@ class View:
     @property
     def needs_turn(self) -> bool:
         owed = self.unread or self.finished or self.handed_back or self.resumed
-        return self.status == "agent" and self.open_call is None and bool(owed)
+        photo_came = self.photo and self.pending and self.pending.asked.photo
+        return self.status == "agent" and self.open_call is None and bool(owed or photo_came)
 
     def approval(self, key: str) -> Approval | None:
         return next((each for each in self.approvals if each.call.key == key), None)

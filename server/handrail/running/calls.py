@@ -26,6 +26,7 @@ from handrail.running.workflows.engine import Engine, Oversight
 from handrail.running.workflows.results import result_of
 from handrail.service.money import Money
 from handrail.service.receipts import CallStatus, Receipt
+from handrail.service.returns import Return
 from handrail.service.services import CheckedService
 from handrail.service.shop import BackEndError
 from handrail.service.tools import Actor, Call, Result, Tool, Verdict
@@ -66,9 +67,10 @@ async def run_look_up(
     conversation: str,
     started: CallStarted,
     oversight: Oversight | None = None,
+    returns: tuple[Return, ...] = (),
 ) -> tuple[CallFinished, Result]:
     """A call with no yes, no proof and nothing of the customer's page."""
-    call = OpenCall(started, consented=False)
+    call = OpenCall(started, consented=False, returns=returns)
     attempt = _Attempt(service, conversation, call, Page(), oversight or Oversight())
     finished = await attempt.see_through(None, None)
     return finished, attempt.result or Result(ok=False)
@@ -91,7 +93,7 @@ def reach_of(
         started = CallStarted(
             step=outer.step, tool=tool, values=values, key=key, changes=changes, staff=outer.staff
         )
-        inner = OpenCall(started, consented=False, verified=within.verified)
+        inner = OpenCall(started, consented=False, verified=within.verified, returns=within.returns)
         attempt = _Attempt(service, conversation, inner, page, Oversight(chat=chat), reach)
         finished = await attempt.see_through(None, None)
         result = attempt.result or Result(ok=False, say=finished.say)
@@ -166,6 +168,7 @@ class _Attempt:
             self.call,
             verified_email=proof.email if proof else None,
             context=dict(self.page.context),
+            returns=[x for x in self.open.returns if x.is_of(str(self.values.get("order_id")))],
             user_token=self.page.token if tool.acts_as_user else None,
         )
         if changes and interrupted_since:

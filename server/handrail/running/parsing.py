@@ -63,6 +63,7 @@ def parse_result(service: CheckedService, tool: Tool, result: Result) -> dict[st
         "mend": result.mend,
         "refunded": sum_of(result.refunded),
         "credited": sum_of(result.credited),
+        "return_": result.return_,
     }
 
 

@@ -120,6 +120,7 @@ STOCK_LINES = {
     ),
     "no-person.safety": "If anyone is in danger, please call your local emergency number now.",
     "read-back": "{{ what | capitalize }}",
+    "photo-attached": "Attached",
     "photo": "Thanks for the photo. I can't look at it myself, but it is saved here for our team.",
     "rehearsed": "(This is a rehearsal, so the change was not carried out.)",
     "button.yes": "Yes",

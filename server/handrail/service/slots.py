@@ -74,6 +74,8 @@ class Slot:
     """The name under which a tool reports the records to pick from."""
     several: bool = False
     """Whether the customer may pick more than one record. The request is then run for each."""
+    photo: bool = False
+    """A photo that the customer sends. Its value is the photo's id, and nothing reads it."""
     system: bool = False
     """Filled only by a tool, never from what a customer writes."""
 
@@ -93,5 +95,5 @@ def base_name(slot: str) -> str:
     return slot.partition("/")[0]
 
 
-KINDS = ("pattern", "options", "names", "date", "form", "menu", "records", "system")
+KINDS = ("pattern", "options", "names", "date", "form", "menu", "records", "photo", "system")
 BUILT_IN_PATTERNS = ("email", "phone", "amount", "number", "postcode")

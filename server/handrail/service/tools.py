@@ -8,6 +8,7 @@ from typing import Any, Literal, Self, TypeAlias, TypeVar
 from handrail.service.agents.agent import Agents, NoAgents
 from handrail.service.cards import Card
 from handrail.service.money import Money
+from handrail.service.returns import Return
 
 Fact: TypeAlias = str | int | bool | Money | date | None
 """Money and dates reach rules and templates as text, in the store's locale."""
@@ -43,6 +44,8 @@ class Call:
     """The token that the shop signed for the customer, only for a tool that `acts_as_user`."""
     agents: Agents = field(default=NoAgents(), repr=False, compare=False)
     """Has `talk_to` and `delegate`. An agent's calls have this call's identity."""
+    returns: Sequence[Return] = ()
+    """Those of its `order_id`, the oldest first. For a change, as read under its claim."""
 
     def __getitem__(self, slot: str) -> Any:
         return self.values[slot]
@@ -75,6 +78,8 @@ class Result:
     refunded: Money | None = None
     credited: Money | None = None
     """What it paid back, and what it gave as store credit, for reports."""
+    return_: Return | None = None
+    """One that it opened or moved on. It is kept with the receipt, and `say` is mailed."""
     data: Any = None
     """For the workflow or agent that called it. It is never logged."""
     mend: Sequence[str] = ()

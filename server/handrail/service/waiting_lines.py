@@ -29,6 +29,7 @@ WAITING_LINES = {
     "mail.intro": "Here is what you missed in your chat with {{ store }}.",
     "mail.assistant": "Automated assistant",
     "mail.photo": "Sent a photo. Open the chat to see it.",
+    "mail.return": "Your return to {{ store }}",
     "mail.link": "Open the chat",
     "mail.footer": (
         "This address was given in a chat with {{ store }}. If that wasn't you, please ignore "

@@ -70,7 +70,7 @@ class Guard(Part):
         paid = [each for each in (finished.refunded, finished.credited) if each and each.amount]
         if held and not paid and finished.receipt.status != "ok":
             session.delete(held)
-        elif paid and not held:
+        elif paid and not held and not finished.return_:  # A return counted when it was opened.
             rows = [self._reservation(store, conversation, started, each) for each in paid]
             rows[0].amount = sum(row.amount for row in rows if row.currency == rows[0].currency)
             session.add(rows[0])

@@ -29,14 +29,14 @@ class Form:
 
 
 def runnable(service: CheckedService) -> dict[str, Tool]:
-    """All but those that need what only a customer can give: a secret, a token or a menu."""
+    """All but those that need what only a customer can give: a secret, token, photo or menu."""
     lists = {slot.listed_by for slot in service.slots.values()}
 
     def can_fill(tool: Tool) -> bool:
         slots = _slots(service, tool.needs)
         if tool.acts_as_user or tool.name in lists:
             return False
-        if any(slot.menu or any(each.secret for each in slot.form) for slot in slots):
+        if any(slot.menu or slot.photo or any(each.secret for each in slot.form) for slot in slots):
             return False
         return not _supplied(service, tool) or look_up_for(service, tool) is not None
 

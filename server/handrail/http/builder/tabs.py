@@ -1,6 +1,7 @@
 """Every setting that the builder offers, by tab. The server accepts no other key."""
 
 from decimal import Decimal
+from typing import Literal, get_args, get_origin
 
 from handrail.desk.config.behaviour import BehaviourSettings, HandoffSettings
 from handrail.desk.config.copilot import CopilotSettings
@@ -37,6 +38,14 @@ POLICIES = {
     ("refunds", "window_days"): ("Return window", "In days after delivery."),
     ("refunds", "ceiling"): ("Ceiling", "Above this much on one order, staff must approve."),
     ("refunds", "transit_days"): ("Days in transit", "Assumed if no delivery is reported."),
+    ("refunds", "damaged"): ("Damaged or faulty", "What must come before the customer is paid."),
+    ("refunds", "wrong_item"): ("Wrong item sent", ""),
+    ("refunds", "other"): ("Another reason", ""),
+    ("refunds", "return_address"): ("Return address", "Where goods that come back first are sent."),
+    ("refunds", "return_instructions"): (
+        "Return instructions",
+        "Such as how to pack, or who pays.",
+    ),
     ("orders", "order_hint"): ("Hint for the order number", "It follows “The order number…”."),
     ("shopinfo", "hours"): ("Opening hours", "It follows “We're open…”."),
 }
@@ -89,10 +98,24 @@ def _policies(stock: Store) -> list[Section]:
         if plugin.back_end or not plugin.service:
             continue
         for key, info in plugin.service.settings.model_fields.items():
-            if control := PLAIN.get(info.annotation, "text" if (name, key) in POLICIES else None):
+            literal = get_origin(info.annotation) is Literal
+            choices = {x: in_words(x) for x in get_args(info.annotation)} if literal else {}
+            other: Control | None = (
+                "one" if choices else "text" if (name, key) in POLICIES else None
+            )
+            if control := PLAIN.get(info.annotation, other):
                 label, hint = POLICIES.get((name, key), (in_words(key), info.description or ""))
                 default = None if info.is_required() else info.default
-                fields.append(Field(("plugins", name, key), label, control, hint, default=default))
+                fields.append(
+                    Field(
+                        ("plugins", name, key),
+                        label,
+                        control,
+                        hint,
+                        default=default,
+                        choices=choices,
+                    )
+                )
         if fields:
             sections.append(Section(in_words(name), fields, plugin.summary))
     limits = "The main agent's limits in production hold for every agent, and for open chats."

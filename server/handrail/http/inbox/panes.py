@@ -150,6 +150,9 @@ class ConversationPane(Pane):
         row = self.row = await self.desk.handoffs.row(self.row.id) or self.row
         return self.draw(
             *("heading", "actions", "approvals", "next-step", "tags", "summary", "evidence"),
+            "returns",
+            returns=await self.desk.returns.of_conversation(row.id),
+            store=self.desk.stores.get(row.store),
             row=row,
             group=self.group_of(row),
             names=self.names(row),

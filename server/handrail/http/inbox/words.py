@@ -40,6 +40,7 @@ SOURCES = {
     "checked": "They confirmed it",
     "tool": "From a tool",
     "verified": "Verified",
+    "photo": "Sent in the chat",
     "doubted": "Not confirmed yet",
     "rejected": "Not accepted",
 }

@@ -373,6 +373,22 @@ def upgrade() -> None:
         op.f("ix_return_links_conversation"), "return_links", ["conversation"], unique=False
     )
     op.create_table(
+        "returns",
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("store", sa.String(), nullable=False),
+        sa.Column("conversation", sa.String(), nullable=False),
+        sa.Column("order_key", sa.String(), nullable=False),
+        sa.Column("reference", sa.String(), nullable=False),
+        sa.Column("email", sa.String(), nullable=False),
+        sa.Column("state", sa.String(), nullable=False),
+        sa.Column("opened", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("body", sa.JSON(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_returns")),
+    )
+    op.create_index(op.f("ix_returns_conversation"), "returns", ["conversation"], unique=False)
+    op.create_index("ix_returns_store_order_key", "returns", ["store", "order_key"], unique=False)
+    op.create_index("ix_returns_store_state", "returns", ["store", "state"], unique=False)
+    op.create_table(
         "reviewed",
         sa.Column("conversation", sa.String(), nullable=False),
         sa.Column("seq", sa.BigInteger(), nullable=False),
