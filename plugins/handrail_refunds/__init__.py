@@ -42,6 +42,7 @@ def build(setup: Setup[Policy]) -> Service:
         | status.LINES,
         facts={
             "window_days": policy.window_days,
+            "transit_days": policy.transit_days,
             "return_address": policy.return_address,
             "return_instructions": policy.return_instructions,
         },

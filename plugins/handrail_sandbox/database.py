@@ -33,6 +33,7 @@ CREATE TABLE IF NOT EXISTS items (
     price TEXT NOT NULL,
     currency TEXT NOT NULL,
     quantity INTEGER NOT NULL,
+    variant TEXT NOT NULL,
     final_sale INTEGER NOT NULL,
     gift_card INTEGER NOT NULL,
     PRIMARY KEY (number, name)
@@ -121,7 +122,7 @@ class Database:
                     ),
                 )
                 connection.executemany(
-                    "INSERT OR IGNORE INTO items VALUES (?, ?, ?, ?, ?, ?, ?)",
+                    "INSERT OR IGNORE INTO items VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
                     [
                         (
                             order.number,
@@ -129,6 +130,7 @@ class Database:
                             str(x.price),
                             currency,
                             x.quantity,
+                            x.variant,
                             x.final_sale,
                             x.gift_card,
                         )

@@ -69,6 +69,7 @@ def _item(row: Row, ledger: list[Row]) -> Item:
         returned=sum(each["quantity"] for each in ledger),
         partly_refunded=_total([each for each in ledger if each["kind"] == "partial"]),
         product=row["name"].lower(),
+        variant=row["variant"],
         final_sale=bool(row["final_sale"]),
         gift_card=bool(row["gift_card"]),
     )

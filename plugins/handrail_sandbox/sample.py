@@ -42,6 +42,7 @@ class SampleItem(Table):
     name: Name
     price: Annotated[Decimal, Field(ge=0), AfterValidator(_payable)]
     quantity: int = Field(1, ge=1, le=1000)
+    variant: str = ""
     final_sale: bool = False
     gift_card: bool = False
 

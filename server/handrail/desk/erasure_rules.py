@@ -62,7 +62,7 @@ RULES: dict[str, Rule] = {
     ),
     "CallFinished": Rule(
         keep="key tool receipt say mend refunded credited at_stake limits run unverified",
-        blank="records facts note reasons card return_",
+        blank="records facts note reasons card cards return_",
         amounts="values",
     ),
     "Run": Rule(keep="outcome nodes", blank="brief"),

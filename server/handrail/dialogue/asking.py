@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from babel.lists import format_list
 
 from handrail.dialogue import events as e
-from handrail.dialogue import picking, several, values
+from handrail.dialogue import own_words, picking, several, values
+from handrail.dialogue.buttons import PERSON
 from handrail.dialogue.forms import ask_form
 from handrail.dialogue.memory import details
 from handrail.dialogue.turn import Reads, Turn
@@ -73,6 +74,9 @@ def _fill_from_before(turn: Turn, slot: Slot) -> None:
             sent = e.Value(value=turn.view.photo, label=turn.line("photo-attached"))
             values.put(turn, slot.name, sent, "photo")
         return
+    if slot.words:
+        own_words.fill_unasked(turn, slot)
+        return
     if slot.records:
         records = turn.records(slot.name)[1]
         if len(records) == 1:
@@ -121,6 +125,8 @@ def _ask(turn: Turn, slots: Sequence[Slot], named: Sequence[str] = ()) -> None:
             turn.emit(e.Asked(action="ask", text=text, choices=own, slots=(slot.name,)))
             return
     choices = _choices(turn, slots[0], named) if len(slots) == 1 else ()
+    if slots[0].words:
+        choices += turn.buttons(**{PERSON: "person"})
     own_line = f"ask.{slots[0].name}" if len(slots) == 1 else "ask"
     line = own_line if own_line in turn.service.lines else "ask-which" if choices else "ask"
     wanted = format_list([slot.label for slot in slots], locale=turn.service.locale)

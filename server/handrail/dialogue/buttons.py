@@ -31,6 +31,9 @@ def pressed(pending: Pending | None, message: Message) -> str | None:
         sizes = {choice.value: choice.value.count(BETWEEN_PICKS) + 1 for choice in asked.choices}
         wanted = 2 if whole["both"] else max([2, *sizes.values()])
         return next((value for value, size in sizes.items() if size == wanted), None)
+    labels = [choice.label for choice in asked.choices]
+    if any(map(str.isdecimal, labels)) and any(map(str.isdecimal, typed)):
+        return None  # Among sizes, "the 5" is no fifth button.
     if asked.action in ("ask-intent", "clarify", "ask"):
         listed = [choice.value for choice in asked.choices if _is_one_thing(choice.value)]
         index = position(message.text, len(listed))

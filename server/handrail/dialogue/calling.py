@@ -58,8 +58,8 @@ def settle(turn: Turn, call: e.CallStarted, result: e.CallFinished) -> None:
         supply(turn, result.values, call.step)
     if status == "ok" and call.approval:
         turn.say("approved")
-    if result.card:
-        turn.emit(e.AgentSaid(card=result.card))
+    for card in filter(None, (result.card, *result.cards)):
+        turn.emit(e.AgentSaid(card=card))
     if result.say:
         turn.say(result.say, **{**result.limits, **_as_called(turn, call)})
     if status == "ok":

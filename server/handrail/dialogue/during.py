@@ -1,7 +1,7 @@
 """A typed message while a request is in hand: an answer, a correction or another topic."""
 
 from handrail.dialogue import events as e
-from handrail.dialogue import phrasing, read_backs, topics, values
+from handrail.dialogue import own_words, phrasing, read_backs, topics, values
 from handrail.dialogue.asking import answer_check
 from handrail.dialogue.forms import form_in, reopen_form
 from handrail.dialogue.mentions import Mention, opening_requests, other_requests
@@ -23,6 +23,9 @@ def hear_during_request(turn: Turn, reply: Reply) -> None:
     named_a_value = any(_names_its_pick(turn, reply, reading) for reading in reply.of_slots)
     answered = bool(chose or named_a_value or reply.picked("fixed"))
     others = other_requests(turn, reply.topics, answered) if reply.topics else []
+    if own_words.are_asked_for(turn):
+        # "Do you have it in blue?" answers "which colour?", though it could open a search.
+        others = [other for other in others if not own_words.begin(turn, other.intent)]
     # "Sure, as long as I can keep them" sounds like a never mind, and is a yes with a condition.
     hedges = "confirm" in reply.stock and reply.stock["confirm"].top != "no"
     drops = move == "never-mind" and not chose_an_option
@@ -36,7 +39,9 @@ def hear_during_request(turn: Turn, reply: Reply) -> None:
     if not phrasing.adds(reply.text):
         others = [other for other in others if other not in requests]
     moved = _take_values(turn, reply, others)
-    if pending and not turn.over:
+    if own_words.are_asked_for(turn) and not (moved or others or move in ("wait", "goodbye")):
+        own_words.take_reply(turn)
+    elif pending and not turn.over:
         _answer(turn, reply, pending, moved, excused=bool(others) or move in _COURTESIES)
     if not turn.over and not turn.view.consented:
         topics.take_up(turn, others)

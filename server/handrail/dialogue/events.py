@@ -272,6 +272,7 @@ class CallFinished(Versioned):
     note: str = ""
     say: str | None = None
     card: Card | None = None
+    cards: tuple[Card, ...] = ()
     mend: tuple[str, ...] = ()
     refunded: Sum | None = None
     credited: Sum | None = None

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from handrail.dialogue import events as e
-from handrail.dialogue import phrasing, policy_questions, topics, values
+from handrail.dialogue import own_words, phrasing, policy_questions, topics, values
 from handrail.dialogue.desk_events.articles import Found, Quoted, Search, Searched
 from handrail.dialogue.mentions import Mention, opening_requests
 from handrail.dialogue.questions import NONE
@@ -54,6 +54,7 @@ def _between_requests(
         return False
     may_be_a_request = mentions and (
         policy_questions.speaks_of_it(question)
+        or own_words.begin(turn, mentions[0].intent)
         or not policy_questions.asks_how_things_are(question)
     )
     if may_be_a_request and not policy_questions.in_general(question):
@@ -79,6 +80,9 @@ def _between_requests(
 def _as_an_aside(turn: Turn, reply: Reply, question: str) -> Reads[bool]:
     """The procedure then arrives at its pending question again."""
     assert reply.topics
+    intent = reply.topics.whole.picked
+    if own_words.are_asked_for(turn) and intent and own_words.begin(turn, intent):
+        return False
     unclaimed = reply.topics.whole.top == NONE and not any(r.picked for r in reply.of_slots)
     if not (policy_questions.asks_how_things_are(question) or (question and unclaimed)):
         return False

@@ -57,6 +57,8 @@ def plain_candidate(turn: Turn, slot: Slot, rivals: Sequence[str]) -> Candidate 
 
 def slot_question(turn: Turn, slot: Slot) -> Question | None:
     """None when there is nothing to read."""
+    if slot.words:
+        return None
     pending, messages = turn.view.pending, unread_for(turn, slot)
     asked = bool(pending and pending.asked.action == "ask" and slot.name in pending.asked.slots)
     if slot.options or slot.records:

@@ -101,9 +101,8 @@ def lacked(turn: Turn) -> list[str]:
 def supply(turn: Turn, values: dict[str, e.Value], step: str | None) -> None:
     """Take values that a tool reported."""
     for name, given in values.items():
-        turn.emit(
-            e.ValueSet(slot=name, value=given.value, label=given.label, source="tool", step=step)
-        )
+        keep = turn.service.slots[name].keep
+        turn.emit(e.ValueSet(**dict(given), slot=name, source="tool", keep=keep, step=step))
 
 
 def _record(turn: Turn, slot: Slot, name: str) -> e.FoundRecord | None:

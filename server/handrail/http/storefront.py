@@ -12,7 +12,7 @@ from handrail.desk.identity.tokens import sign
 from handrail.desk.stores import Store
 from handrail.http.templates import page
 from handrail.http.widget import store_in_path
-from handrail.service.shop import ShopWindow, Showroom
+from handrail.service.shop import Catalogue, ShopWindow, Showroom
 from handrail.storage.deliveries import kept_mail
 from handrail.storage.tables import now
 
@@ -30,6 +30,8 @@ async def storefront(request: Request) -> Response:
     insides = await _insides(request, store)
     shops = [shop for shop in store.back_ends if isinstance(shop, Showroom)]
     orders = await shops[0].sample_orders() if shops and is_made_up(store.back_ends) else ()
+    shelves = [shop for shop in shops if isinstance(shop, Catalogue)]
+    products = await shelves[0].search_products([]) if shelves else ()
     customers = sorted({order.email for order in orders})
     customer = next((each for each in customers if each == request.query_params.get("as")), None)
     token = sign(customer, store.token_secret, now() + SIGNED_IN_FOR) if customer else ""
@@ -40,6 +42,7 @@ async def storefront(request: Request) -> Response:
         store=store,
         stores=stores,
         insides=insides,
+        products=products,
         customers=customers,
         customer=customer,
         token=token,

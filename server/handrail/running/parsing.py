@@ -60,6 +60,7 @@ def parse_result(service: CheckedService, tool: Tool, result: Result) -> dict[st
         "note": result.note,
         "say": result.say,
         "card": result.card,
+        "cards": tuple(result.cards),
         "mend": result.mend,
         "refunded": sum_of(result.refunded),
         "credited": sum_of(result.credited),

@@ -48,6 +48,8 @@ class Item:
     """The back end's own."""
     product: str = ""
     """Its product's id in the catalogue."""
+    variant: str = ""
+    """The name of the variant that was bought."""
     final_sale: bool = False
     gift_card: bool = False
 

@@ -76,12 +76,15 @@ class Slot:
     """Whether the customer may pick more than one record. The request is then run for each."""
     photo: bool = False
     """A photo that the customer sends. Its value is the photo's id, and nothing reads it."""
+    words: bool = False
+    """What the customer typed, a line for each turn. With `records`, those are its buttons."""
     system: bool = False
     """Filled only by a tool, never from what a customer writes."""
 
     @property
     def kinds(self) -> list[str]:
-        return [kind for kind in KINDS if getattr(self, kind)]
+        given = [kind for kind in KINDS if getattr(self, kind)]
+        return [kind for kind in given if not (self.words and kind == "records")]
 
     @property
     def can_be_remembered(self) -> bool:
@@ -95,5 +98,16 @@ def base_name(slot: str) -> str:
     return slot.partition("/")[0]
 
 
-KINDS = ("pattern", "options", "names", "date", "form", "menu", "records", "photo", "system")
+KINDS = (
+    "pattern",
+    "options",
+    "names",
+    "date",
+    "form",
+    "menu",
+    "records",
+    "photo",
+    "words",
+    "system",
+)
 BUILT_IN_PATTERNS = ("email", "phone", "amount", "number", "postcode")

@@ -75,6 +75,8 @@ class Result:
     say: str | None = None
     """The name of a line."""
     card: Card | None = None
+    cards: Sequence[Card] = ()
+    """More to show after `card`."""
     refunded: Money | None = None
     credited: Money | None = None
     """What it paid back, and what it gave as store credit, for reports."""

@@ -72,6 +72,8 @@ def _value(slot: Slot, box: Box, currency: str, locale: str) -> Value:
         return Value(value=box.text, label=box.text if slot.records else label)
     if not box.text:
         raise ValueError(MISSING)
+    if slot.words:
+        return Value(value=box.text, label=box.text)
     if box.kind == "amount":
         money = read_amount(box.text, currency, locale)
         return Value(value=str(money), label=money.format(locale))

@@ -99,7 +99,7 @@ def shown(found: Result | Record, locale: str) -> dict[str, Any]:
         parts[name] = [{"name": each.name} | shown(each, locale) for each in records]
     if isinstance(found, Record):
         return parts
-    card = found.card and found.card.as_text()
+    card = "\n".join(each.as_text() for each in (found.card, *found.cards) if each) or None
     whole = {"found": parts, "note": found.note, "card": card, "data": found.data}
     return {name: part for name, part in whole.items() if part}
 
