@@ -118,7 +118,7 @@ def intent() -> Intent:
         return Choose(rules, otherwise="")
 
     still_open = _stands("sold-out", "undecided")
-    procedure = [
+    procedure: list[Use | Choose] = [
         Use("look-up-order"),
         maybe(
             Rule(Say("order.cancelled"), when=lambda known: known["state"] == "cancelled"),
