@@ -120,6 +120,7 @@ def test_a_change_that_is_undone_is_no_change(editor):
 
 def test_an_aside_and_a_team_are_put_together_and_removed(editor):
     editor.post("/add", table="asides", name="Gift wrap")
+    assert editor.draft["asides"] == {"gift-wrap": {"label": "Gift wrap"}}
     editor.post("/add", table="teams", name="late")
     editor.post("/add", table="teams.late.specialists", name="tracker")
     assert "already one" in words_in(editor.post("/add", table="asides", name="gift-wrap"))

@@ -74,7 +74,7 @@ async def add(request: Request, login: SignedIn, draft: Draft) -> Response:
         standing = agents.standing_of(session, draft.agent.store, draft.agent.name)
         if key in settings_in(standing.agent.draft):
             raise Refused(f"There is already one named {key[-1]}.")
-        _put(standing, key, {}, login)
+        _put(standing, key, {"label": typed.strip()} if table == "asides" else {}, login)
 
     await desk_of(request).db.write(work)
     return go_to(f"{draft.path}?at={'.'.join(key)}")
