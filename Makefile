@@ -18,6 +18,7 @@ demo: setup ## Serve the example stores; pass options as ARGS="--port 9000"
 
 test: setup ## Run the tests, getting Chromium and Node if they are missing
 	@.ci/get-chromium
+	@.ci/get-postgres >/dev/null
 	@.ci/get-stripe-mock
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
 

@@ -1,3 +1,4 @@
+import os
 import shutil
 import sys
 from importlib import invalidate_caches
@@ -7,6 +8,35 @@ import pytest
 
 from handrail.desk.plugins import load_plugin
 from handrail.desk.stores import find_store
+from handrail.storage.engines import URL_VARIABLE
+from support.postgres import Postgres
+
+KINDS = ["sqlite", "postgresql"]
+os.environ.pop(URL_VARIABLE, None)  # A developer's own desk is not for tests.
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with Postgres() as server:
+        yield server
+
+
+def _each_database(request):
+    if request.param == "sqlite":
+        yield request.param
+        return
+    with (
+        request.getfixturevalue("postgres").database() as url,
+        pytest.MonkeyPatch.context() as patch,
+    ):
+        patch.setenv(URL_VARIABLE, url)
+        yield request.param
+
+
+database = pytest.fixture(_each_database, name="database", params=KINDS)
+module_database = pytest.fixture(
+    _each_database, name="module_database", params=KINDS, scope="module"
+)
 
 
 @pytest.fixture

@@ -14,6 +14,8 @@ from handrail.dialogue.fold import fold
 from support.desk import Pause, staff, with_tool
 from support.staff_calls import ADMIN, ROBIN, SAM, SLEEPING_BAG, Chat, paid, shop
 
+pytestmark = pytest.mark.usefixtures("database")
+
 REFUNDED = [("refund", "310.00")]
 
 

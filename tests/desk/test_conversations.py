@@ -20,12 +20,15 @@ from support.desk import (
     PATIENCE,
     SCRIPT,
     Customer,
+    failing_inserts,
     outdoor,
     refunds,
     slow_reader,
     sql,
     staff,
 )
+
+pytestmark = pytest.mark.usefixtures("database")
 
 
 @pytest.fixture
@@ -48,14 +51,12 @@ async def test_a_refund_from_first_message_to_ledger(desk, tmp_path):
 
 async def test_a_message_is_stored_before_it_is_acknowledged_or_shown(desk, tmp_path):
     ana = Customer(desk)
-    sql(tmp_path, "CREATE TRIGGER broken BEFORE INSERT ON leases BEGIN SELECT * FROM nowhere; END")
     async with aclosing(desk.conversations.watch(ana.id)) as watching:
         shown = asyncio.ensure_future(anext(watching))
-        with pytest.raises(NotSaved):
+        with failing_inserts(tmp_path, "leases"), pytest.raises(NotSaved):
             await ana.send("lost")
         assert sql(tmp_path, "SELECT * FROM events") == []
         assert (await ana.view()).seq == 0
-        sql(tmp_path, "DROP TRIGGER broken")
         await ana.send("kept")
         assert '"kept"' in sql(tmp_path, "SELECT body FROM events WHERE seq = 4")[0][0]
         assert (await shown)[3].event.text == "kept"
@@ -188,4 +189,4 @@ async def test_a_secret_field_reaches_its_tool_and_never_the_log(tmp_path):
         await ana.settled()
         assert "open-sesame" not in (await desk.handoffs.row(ana.id)).preview
     assert given == [{"code": "open-sesame"}]
-    assert sql(tmp_path, "SELECT kind FROM events WHERE instr(body, 'open-sesame')") == []
+    assert sql(tmp_path, "SELECT kind FROM events WHERE body LIKE '%open-sesame%'") == []

@@ -6,6 +6,8 @@ from handrail.desk.desk import open_desk
 from handrail.dialogue import events as e
 from support.desk import Customer, outdoor, refunds
 
+pytestmark = pytest.mark.usefixtures("database")
+
 WITHOUT_REFUNDS = 'name = "Shop"\n[plugins.sandbox]\n[plugins.orders]\n'
 
 

@@ -9,6 +9,8 @@ from handrail.dialogue import events as e
 from handrail.storage.queues import Selection
 from support.desk import BROKEN_BOOTS, PATIENCE, PERSON, Customer, outdoor, staff
 
+pytestmark = pytest.mark.usefixtures("database")
+
 KIM, LOU = staff(1), staff(2)
 
 

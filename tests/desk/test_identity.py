@@ -18,6 +18,8 @@ from support.destinations import MailHost, add_settings
 from support.privacy import left_in_files
 from support.staff_calls import ROBIN, SLEEPING_BAG, Chat, paid, shop
 
+pytestmark = pytest.mark.usefixtures("database")
+
 JACKET = "5550001111 ana@example.com"
 CANCEL, TRACK = "cancel it", "where is it"
 SCRIPT = {CANCEL: {"intent": "cancel"}, TRACK: {"intent": "track"}}
@@ -79,6 +81,7 @@ async def test_a_code_outlasts_a_restart_and_is_stored_nowhere(opened, mail, dat
         await (chat := Chat(desk)).say(f"it says {code[:3]} {code[3:]}")
         assert await waits_for(chat) == "confirm"
         await chat.press("Yes, go ahead")
+        await chat.settled()
         await chat.say(f"thanks, {code} worked")
         assert await paid(desk.stores["outdoor"]) == [("refund", "85.00")]
         assert not re.search(rf"\b{code}\b", repr(await chat.events()))

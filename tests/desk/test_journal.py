@@ -15,6 +15,8 @@ from handrail.dialogue.fold import fold
 from handrail.storage.leases import Holder
 from support.desk import BROKEN_BOOTS, PERSON, Customer, outdoor, sql, staff
 
+pytestmark = pytest.mark.usefixtures("database")
+
 FLAG = e.Flagged(why="test")
 NO_CHORES = Timing(tick=3600)
 

@@ -11,6 +11,8 @@ from handrail.dialogue import events as e
 from handrail.storage import claims
 from support.desk import PATIENCE, Customer, Pause, outdoor, refunds, sql, staff, with_tool
 
+pytestmark = pytest.mark.usefixtures("database")
+
 NO_WAIT = Timing(claim_wait=0)
 KIM = staff(1)
 

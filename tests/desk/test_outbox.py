@@ -21,6 +21,8 @@ from support.destinations import (
     webhook,
 )
 
+pytestmark = pytest.mark.usefixtures("database")
+
 HANDOFFS = 'types = ["conversation.handed_off"]'
 
 

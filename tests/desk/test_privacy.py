@@ -12,12 +12,16 @@ from handrail.dialogue import events as e
 from handrail.dialogue.desk_events.erasure import Erased
 from handrail.dialogue.desk_events.visitors import PhotoSent
 from handrail.dialogue.fold import fold
+from handrail.storage.copying import all_tables
 from handrail.storage.database import DATABASE_FILE
 from support.desk import PERSON, Pause, sql, with_tool
 from support.destinations import open_shop
+from support.postgres import sqlite_only
 from support.privacy import left_in_files, unzipped
 from support.staff_calls import ADMIN, ANA, ROBIN, Chat
 from support.widget import picture
+
+pytestmark = pytest.mark.usefixtures("database")
 
 ALERTS = '[alerts.email]\nnotifier = "email"\nto = ["team@example.com"]'
 PERSONAL = [
@@ -96,6 +100,7 @@ async def test_an_export_holds_what_the_customer_saw_or_gave_and_nothing_of_staf
     assert trail == [(ADMIN.name, "Exported a conversation")]
 
 
+@sqlite_only
 async def test_erasure_leaves_no_byte_of_the_customer_and_keeps_the_books(shop):
     ana, other = await a_full_chat(shop), Chat(shop.desk, "other")
     await other.say("A bystander")
@@ -166,6 +171,7 @@ async def test_nothing_is_erased_while_a_receipt_could_bring_it_back(outdoor_cop
         assert await shop.desk.privacy.erase_now([ana.id], ADMIN)
 
 
+@sqlite_only
 async def test_files_that_a_backup_is_reading_are_scrubbed_later(outdoor_copy, monkeypatch):
     monkeypatch.setattr("handrail.storage.engines.LOCK_WAIT", 0.3)
     async with open_shop(outdoor_copy) as shop:
@@ -179,3 +185,14 @@ async def test_files_that_a_backup_is_reading_are_scrubbed_later(outdoor_copy, m
         await shop.after(minutes=2)
         await privacy.tick()
         assert not left_in_files(shop.data, ["quillfeather"])
+
+
+async def test_erasure_leaves_the_customer_in_no_row(shop):
+    def still_held():
+        rows = repr([sql(shop.data, f"SELECT * FROM {table.name}") for table in all_tables()])
+        return [text for text in PERSONAL if text.lower() in rows.lower()]
+
+    ana = await a_full_chat(shop)
+    assert still_held() == list(PERSONAL)
+    await shop.desk.privacy.erase_now([ana.id], ADMIN)
+    assert still_held() == []

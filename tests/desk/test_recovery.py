@@ -28,6 +28,9 @@ DIE_AFTER_PAYING = """
 import asyncio, os, pathlib, signal, sys
 from handrail.desk.desk import Timing, open_desk
 from support.desk import Customer, outdoor, with_tool
+from support.desk import failing_inserts
+
+pytestmark = pytest.mark.usefixtures("database")
 
 async def main(data):
     async def pay_and_die(call):
@@ -63,7 +66,7 @@ async def test_the_call_its_key_and_its_claim_are_committed_before_it_runs(tmp_p
     stored = []
 
     async def look_then_pay(call):
-        stored.append(sql(tmp_path, "SELECT kind FROM events WHERE instr(body, ?)", call.key))
+        stored.append(sql(tmp_path, "SELECT kind FROM events WHERE body LIKE ?", f"%{call.key}%"))
         stored.append(sql(tmp_path, "SELECT store FROM order_claims WHERE call_key = ?", call.key))
         return await store.service.tools["refund"].run(call)
 
@@ -146,12 +149,10 @@ async def test_a_receipt_that_could_not_be_saved_is_found_again(tmp_path, caplog
     store = outdoor(tmp_path)
     async with open_desk(tmp_path, [store], Timing(lease=0.3)) as desk:
         await (ana := Customer(desk)).reach_read_back()
-        outage = "BEFORE DELETE ON order_claims BEGIN SELECT * FROM nowhere; END"
-        sql(tmp_path, f"CREATE TRIGGER outage {outage}")
-        await ana.press("Yes, go ahead")
-        await desk.workers.idle()
+        with failing_inserts(tmp_path, "events", "NEW.kind = 'call-finished'"):
+            await ana.press("Yes, go ahead")
+            await desk.workers.idle()
         assert "was not saved" in caplog.text
-        sql(tmp_path, "DROP TRIGGER outage")
         assert (await ana.settled()).pending.asked.action == "wrap-up"
     assert len(await refunds(store)) == 1
 

@@ -8,6 +8,8 @@ from support.destinations import open_shop
 from support.privacy import left_in_files
 from support.staff_calls import ADMIN, ROBIN, Chat
 
+pytestmark = pytest.mark.usefixtures("database")
+
 
 @pytest.fixture
 async def shop(outdoor_copy):

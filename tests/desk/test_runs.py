@@ -12,6 +12,8 @@ from handrail.service.workflows.workflow import as_tool
 from support.desk import BROKEN_BOOTS, Customer, Pause, outdoor, staff
 from support.workflows import flow
 
+pytestmark = pytest.mark.usefixtures("database")
+
 LINES = {"looking": "Looking into order {{ order_id }}…", "found": "It is {{ a }}."}
 
 

@@ -10,6 +10,9 @@ from handrail.desk import logins, staff
 from handrail.desk.refusals import Refused
 from handrail.storage.database import open_database
 from handrail.storage.tables import Login
+from support.postgres import sqlite_only
+
+pytestmark = pytest.mark.usefixtures("database")
 
 EMAIL, PASSWORD = "robin.hale@example.com", "crème brûlée forever"
 
@@ -21,6 +24,7 @@ async def db(tmp_path):
         yield db
 
 
+@sqlite_only
 async def test_only_hashes_are_stored(db, tmp_path):
     token = await logins.sign_in(db, EMAIL, PASSWORD)
     robin = (await logins.signed_in(db, token)).staff

@@ -16,6 +16,8 @@ from support.desk import BROKEN_BOOTS, Pause, sql, with_tool
 from support.staff_calls import ADMIN, ANA, LEE, ROBIN, SAM, Chat, paid, shop
 from support.tool_calls import call_tool
 
+pytestmark = pytest.mark.usefixtures("database")
+
 BOOTS = {**ANA, "item": "hiking boots"}
 
 

@@ -15,6 +15,8 @@ from handrail.storage.database import StorageError
 from support.desk import BROKEN_BOOTS, Customer, outdoor, refunds, sql, with_tool
 from support.store_files import edit
 
+pytestmark = pytest.mark.usefixtures("database")
+
 NEW_WORDING = '[lines]\nconfirm = "Go on?"\n'
 GATED_READER = """
 import handrail as h
@@ -87,7 +89,7 @@ async def test_development_has_its_own_wording_and_cannot_raise_a_limit(desk):
 async def test_an_archived_agent_finishes_its_chats_and_starts_none(desk, tmp_path):
     ana = Customer(desk)
     await ana.reach_read_back()
-    sql(tmp_path, "UPDATE agents SET archived = 1")
+    sql(tmp_path, "UPDATE agents SET archived = true")
     await desk.versions.tick()
     with pytest.raises(Refused, match="no longer in use"):
         await Customer(desk, "sam").send("hello")

@@ -14,6 +14,8 @@ from support.desk import PERSON, Customer, sql, staff
 from support.destinations import PUBLIC_URL, MailHost, open_shop
 from support.staff_calls import ADMIN, BAG, LEE, SLEEPING_BAG, Chat
 
+pytestmark = pytest.mark.usefixtures("database")
+
 KIM = staff(1)
 
 

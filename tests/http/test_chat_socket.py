@@ -15,7 +15,7 @@ from support.server import LiveServer
 
 
 @pytest.fixture(scope="module")
-def server(tmp_path_factory):
+def server(tmp_path_factory, module_database):
     data = tmp_path_factory.mktemp("data")
     twin = shutil.copytree(find_store("outdoor"), data / "twin")
     stores = [load_store(name, data, reader=ScriptedReader({})) for name in ("outdoor", twin)]

@@ -16,11 +16,17 @@ from support.inbox import (
     act,
     hire,
     module_client,
-    module_server,
     refusal,
+    staffed_server,
 )
 
-server, robin = module_server, module_client
+robin = module_client
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory, module_database):
+    with staffed_server(tmp_path_factory.mktemp("desk")) as server:
+        yield server
 
 
 def next_frame(socket, having):

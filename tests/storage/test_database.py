@@ -8,6 +8,9 @@ from sqlmodel import select
 
 from handrail.storage.database import StorageError, open_database
 from handrail.storage.tables import Staff, now, table_of
+from support.postgres import sqlite_only
+
+pytestmark = pytest.mark.usefixtures("database")
 
 
 @pytest.fixture
@@ -29,6 +32,7 @@ async def emails(db):
     return sorted(await db.read(lambda session: session.exec(select(Staff.email)).all()))
 
 
+@sqlite_only
 async def test_commits_are_durable_and_keys_are_checked(db):
     def pragmas(session):
         names = ("journal_mode", "synchronous", "foreign_keys")
@@ -77,6 +81,7 @@ async def test_items_are_written_together_and_only_the_bad_one_fails(db):
     assert await emails(db) == list("abc")
 
 
+@sqlite_only
 async def test_a_full_database_acknowledges_only_what_it_kept(db):
     def fill_up(session):
         session.exec(text("PRAGMA max_page_count = 1"))

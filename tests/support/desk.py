@@ -3,13 +3,16 @@
 import asyncio
 import sqlite3
 import uuid
-from contextlib import closing
+from contextlib import closing, contextmanager
 from dataclasses import replace
+
+import psycopg
 
 from handrail.desk.conversations import conversation_id
 from handrail.desk.stores import load_store
 from handrail.dialogue.events import Press
 from handrail.storage.database import DATABASE_FILE
+from handrail.storage.engines import shared_url
 from handrail.storage.tables import Staff
 from handrail.testing import ScriptedReader
 
@@ -47,6 +50,10 @@ async def refunds(store):
 
 def sql(data, statement, *values):
     """Runs on a connection of its own, so it sees only what has been committed."""
+    if url := shared_url():
+        with psycopg.connect(url) as connection:
+            cursor = connection.execute(statement.replace("%", "%%").replace("?", "%s"), values)
+            return cursor.fetchall() if cursor.description else []
     with closing(sqlite3.connect(data / DATABASE_FILE)) as connection, connection:
         return connection.execute(statement, values).fetchall()
 
@@ -133,3 +140,16 @@ class Customer:
                 while not holds(view := await self.view()):
                     await watcher.take()
         return view
+
+
+@contextmanager
+def failing_inserts(data, table, when="true"):
+    """The database itself refuses the new rows that `when` holds for, as it might in an outage."""
+    if shared_url():
+        sql(data, "CREATE FUNCTION fail() RETURNS trigger AS 'BEGIN RAISE; END' LANGUAGE plpgsql")
+    action = "EXECUTE FUNCTION fail()" if shared_url() else "BEGIN SELECT json('broken'); END"
+    sql(data, f"CREATE TRIGGER outage BEFORE INSERT ON {table} FOR EACH ROW WHEN ({when}) {action}")
+    try:
+        yield
+    finally:
+        sql(data, "DROP FUNCTION fail CASCADE" if shared_url() else "DROP TRIGGER outage")

@@ -11,7 +11,7 @@ from handrail.desk.folders import DATA, DATA_VARIABLE, store_id
 from handrail.measuring import gates
 from handrail.measuring.history import PastReading, latest_conversations, stored_readings
 from handrail.service.gates import Gates
-from handrail.storage.database import DATABASE_FILE, open_database
+from handrail.storage.database import has_database, open_database
 
 
 def _levels(_: click.Context, __: click.Parameter, given: Sequence[str]) -> list[tuple[str, float]]:
@@ -60,9 +60,9 @@ def command(data: Path, store: str | None, levels: list[tuple[str, float]], last
 
     Each stored reading is held against other levels. It is safe beside a running server.
     """
-    if not (data / DATABASE_FILE).is_file():
+    if not has_database(data):
         demo = data / "demo"
-        hint = f" The demo's are in {demo}." if (demo / DATABASE_FILE).is_file() else ""
+        hint = f" The demo's are in {demo}." if has_database(demo) else ""
         raise click.ClickException(
             f"No conversations are stored in {data}. Give --data the folder that serve uses.{hint}"
         )

@@ -7,7 +7,7 @@ import click
 
 from handrail.cli.options import data_option
 from handrail.desk.rebuilding import rebuild
-from handrail.storage.database import DATABASE_FILE, open_database
+from handrail.storage.database import has_database, open_database
 
 
 @click.command("rebuild")
@@ -17,7 +17,7 @@ def command(data: Path) -> None:
 
     The server may go on running.
     """
-    if not (data / DATABASE_FILE).exists():
+    if not has_database(data):
         raise click.ClickException(f"There is no database in {data}. Check --data.")
 
     async def run() -> int:

@@ -11,11 +11,11 @@ from handrail.desk.versions.building import build
 from handrail.desk.versions.replay import Replay, version_to_compare
 from handrail.dialogue.questions import ReaderError
 from handrail.service.problems import DefinitionError
-from handrail.storage.database import DATABASE_FILE, open_database
+from handrail.storage.database import has_database, open_database
 
 
 def print_replay(store: Store, data: Path, agent: str, environment: str) -> None:
-    if not (data / DATABASE_FILE).exists():
+    if not has_database(data):
         return
     try:
         replay = asyncio.run(_replay(store, data, agent, environment))

@@ -10,7 +10,7 @@ from sqlmodel import Session
 
 from handrail.desk.stores import MAIN
 from handrail.desk.versions.publishing import ENVIRONMENTS
-from handrail.storage.database import DATABASE_FILE, open_database
+from handrail.storage.database import has_database, open_database
 
 T = TypeVar("T")
 agent_option = click.option(
@@ -22,7 +22,7 @@ environment_option = click.option(
 
 
 def transact(data: Path, work: Callable[[Session], T], *, create: bool = False) -> T:
-    if not (create or (data / DATABASE_FILE).exists()):
+    if not (create or has_database(data)):
         raise click.ClickException(f"Nothing has been published in {data}. Check --data.")
 
     async def run() -> T:

@@ -134,6 +134,7 @@ class Conversations:
                 if entries:
                     after = entries[-1].seq
                     yield entries
-                entries = [entry for entry in await watcher.take() if entry.seq > after]
-                if any(entry.seq != seq for seq, entry in enumerate(entries, after + 1)):
+                told = await watcher.take()
+                entries = [entry for entry in told or () if entry.seq > after]
+                if told is None or any(x.seq != seq for seq, x in enumerate(entries, after + 1)):
                     entries = await self.entries(conversation, after)

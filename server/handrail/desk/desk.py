@@ -116,7 +116,11 @@ async def open_desk(
         await desk.uploads.tick()
         await sweeper.sweep(all_turns=True)
         ticking: list[Part | Versions] = [versions, *desk.parts]
-        chores = [sweeper.run(), *(_keep_ticking(part, timing.tick) for part in ticking)]
+        chores = [
+            sweeper.run(),
+            journal.follow_others(),
+            *(_keep_ticking(part, timing.tick) for part in ticking),
+        ]
         running = [asyncio.create_task(chore) for chore in chores]
         try:
             yield desk

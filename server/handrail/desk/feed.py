@@ -15,16 +15,18 @@ ENTRIES_KEPT = 128
 class Watcher:
     def __init__(self, kept: int) -> None:
         self._entries: deque[Entry] = deque(maxlen=kept)
-        self._woken = asyncio.Event()
+        self._woken, self._untold = asyncio.Event(), False
 
     def offer(self, entries: Sequence[Entry]) -> None:
         self._entries.extend(entries)
+        self._untold |= not entries
         self._woken.set()
 
-    async def take(self) -> list[Entry]:
+    async def take(self) -> list[Entry] | None:
+        """None if there may be more than it was given."""
         await self._woken.wait()
         self._woken.clear()
-        entries = list(self._entries)
+        entries, self._untold = None if self._untold else list(self._entries), False
         self._entries.clear()
         return entries
 
@@ -32,6 +34,10 @@ class Watcher:
 class Feed:
     def __init__(self) -> None:
         self._watchers: dict[str, set[Watcher]] = {}
+
+    @property
+    def topics(self) -> list[str]:
+        return list(self._watchers)
 
     @contextmanager
     def watching(self, conversation: str) -> Iterator[Watcher]:

@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections import OrderedDict
 from collections.abc import Callable, Sequence
+from contextlib import aclosing
 from dataclasses import dataclass
 from weakref import WeakValueDictionary
 
@@ -14,7 +15,7 @@ from handrail.desk.refusals import NotSaved, Refused
 from handrail.desk.state import State
 from handrail.dialogue.events import Event
 from handrail.dialogue.view import View
-from handrail.storage import leases, log
+from handrail.storage import leases, log, postgres
 from handrail.storage.appends import Append, write_appends
 from handrail.storage.database import Database, StorageError
 from handrail.storage.tables import now
@@ -84,6 +85,15 @@ class Journal:
             ours = await self._db.read(lambda s: leases.is_held(s, self._holder, conversation))
             return state if ours else None
 
+    async def follow_others(self) -> None:
+        """Wake this process's watchers for what others commit. The log has what it was."""
+        if not self._db.url:
+            return
+        async with aclosing(postgres.listen(self._db.url, self._holder.id)) as news:
+            async for conversations in news:
+                for conversation in self.feed.topics if conversations is None else conversations:
+                    self.feed.publish(conversation, ())
+
     async def close(self) -> None:
         await asyncio.gather(*self._appending, return_exceptions=True)
 
@@ -128,7 +138,9 @@ class Journal:
         ended = before.owes_work and not state.owes_work
         writes = [decision.also, *(follow(state, entries) for follow in self.followers)]
         encoded = log.encode(store, conversation, entries)
-        append = Append(encoded, state.row, lease, ended, list(filter(None, writes)))
+        append = Append(
+            encoded, state.row, lease, ended, list(filter(None, writes)), self._holder.id
+        )
         await self._db.write_together(write_appends, append)
         self._remember(state)
         self.feed.publish(conversation, entries)

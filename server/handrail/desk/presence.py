@@ -4,12 +4,12 @@ from collections.abc import AsyncGenerator, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import Literal
 
 from sqlmodel import Session
 
 from handrail.desk.feed import Feed
 from handrail.desk.parts import Core, Part
+from handrail.desk.rooms import People, Rooms, Typist
 from handrail.desk.state import State
 from handrail.dialogue.desk_events.triage import Noted
 from handrail.dialogue.events import CustomerSaid, StaffSaid
@@ -17,8 +17,6 @@ from handrail.storage.inbox_tables import Sighting
 from handrail.storage.log import Entry
 from handrail.storage.tables import Staff, now
 
-Typist = Literal["customer", "staff"] | int
-"""The customer, staff writing to the customer, or the id of a staff member writing a note."""
 TYPING_LASTS = timedelta(seconds=5)
 BETWEEN_PAGES = timedelta(seconds=10)
 """How long staff stay online after closing the inbox, since each new page is a new socket."""
@@ -42,18 +40,21 @@ class Presence(Part):
         self._left: dict[int, datetime] = {}
         self._typing: dict[tuple[str, Typist], datetime] = {}
         self._sighted = now()
+        self._rooms = Rooms(core.db)
 
     def online(self, store_id: str) -> list[str]:
         """The first names of the staff who could answer this store's customers now."""
-        here = [staff for staff in self._staff.values() if not staff.away]
+        here = [staff for staff in (self._rooms.staff | self._staff).values() if not staff.away]
         return sorted(staff.name.split()[0] for staff in here if staff.may_see(store_id))
 
     def is_here(self, staff: int) -> bool:
-        return staff in self._staff
+        return staff in self._staff or staff in self._rooms.staff
 
     def viewers(self, conversation: str) -> list[Staff]:
         viewing = {seat.staff for seat in self._seats if seat.conversation == conversation}
-        return [self._staff[staff] for staff in sorted(viewing)]
+        viewing |= {staff for at, staff in self._rooms.elsewhere.viewing if at == conversation}
+        known = self._rooms.staff | self._staff
+        return [known[staff] for staff in sorted(viewing & known.keys())]
 
     @contextmanager
     def seated(self, staff: Staff, conversation: str | None = None) -> Iterator[None]:
@@ -76,12 +77,14 @@ class Presence(Part):
 
     def typing(self, conversation: str, who: Typist) -> None:
         """It lasts a few seconds, or until their message arrives."""
-        if not self.is_typing(conversation, who):
+        if (conversation, who) not in self._typing:
             self._feed.publish(conversation, ())
         self._typing[conversation, who] = now() + TYPING_LASTS
 
     def is_typing(self, conversation: str, who: Typist) -> bool:
-        return (conversation, who) in self._typing
+        return any(
+            (conversation, who) in each for each in (self._typing, self._rooms.elsewhere.typing)
+        )
 
     async def changes(self, conversation: str) -> AsyncGenerator[None, None]:
         """Wakes at once, then when who is online, or viewing or typing here, may have changed."""
@@ -116,6 +119,22 @@ class Presence(Part):
             seen |= dict.fromkeys(seated, at)
         if seen:
             await self.core.db.write(lambda session: _record(session, seen))
+        if self.core.db.url:
+            await self._share()
+
+    async def _share(self) -> None:
+        viewing = {(seat.conversation, seat.staff) for seat in self._seats if seat.conversation}
+        before, staff = self._rooms.elsewhere, self._rooms.staff
+        await self._rooms.exchange(
+            People(staff=set(self._staff), viewing=viewing, typing=set(self._typing))
+        )
+        after = self._rooms.elsewhere
+        if [each.model_dump() for each in staff.values()] != [
+            each.model_dump() for each in self._rooms.staff.values()
+        ]:
+            self._feed.wake_all()
+        for conversation, _ in (*(before.viewing ^ after.viewing), *(before.typing ^ after.typing)):
+            self._feed.publish(conversation, ())
 
     def _has_gone(self, staff: int, at: datetime) -> bool:
         return at - self._left[staff] >= BETWEEN_PAGES

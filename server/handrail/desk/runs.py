@@ -17,7 +17,7 @@ def oversight_of(journal: Journal, store: Store, conversation: str, key: str) ->
 
     async def cancelled() -> None:
         with journal.feed.watching(conversation) as watcher:
-            while (await journal.remembered(conversation)).view.cancelled_call != key:
+            while (await journal.current(conversation)).view.cancelled_call != key:
                 await watcher.take()
 
     return Oversight(progress, cancelled)

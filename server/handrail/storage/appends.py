@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from sqlalchemy import Connection
 from sqlmodel import Session
 
-from handrail.storage import leases, log, rows
+from handrail.storage import leases, log, postgres, rows
 from handrail.storage.database import session_on
 
 
@@ -17,6 +17,7 @@ class Append:
     hold_lease: dict[str, object] | None
     drop_lease: bool
     also: Sequence[Callable[[Session], object]]
+    sender: str
 
 
 def write_appends(connection: Connection, appends: Sequence[Append]) -> None:
@@ -24,6 +25,8 @@ def write_appends(connection: Connection, appends: Sequence[Append]) -> None:
     rows.save(connection, [append.row for append in appends])
     leases.hold(connection, [append.hold_lease for append in appends if append.hold_lease])
     leases.drop(connection, [append.row["id"] for append in appends if append.drop_lease])
+    if connection.dialect.name == "postgresql":
+        postgres.announce(connection, appends[0].sender, {append.row["id"] for append in appends})
     if extras := [also for append in appends for also in append.also]:
         with session_on(connection) as session:
             for also in extras:

@@ -12,7 +12,8 @@ from sqlalchemy import Connection, Engine
 from sqlalchemy.exc import DBAPIError, IntegrityError
 from sqlmodel import Session
 
-from handrail.storage.engines import scrub, sqlite_engine
+from handrail.storage import postgres, sqlite
+from handrail.storage.engines import URL_VARIABLE, shared_url
 from handrail.storage.migrations import MigrationError, migrate
 from handrail.storage.writer import Writer
 
@@ -26,7 +27,9 @@ class StorageError(Exception):
 
 
 class Database:
-    def __init__(self, engine: Engine) -> None:
+    def __init__(self, engine: Engine, url: str = "") -> None:
+        self.url = url
+        """Set if it is PostgreSQL, which other processes may be serving from too."""
         self._engine = engine
         self._writer = Writer(engine)
         self._readers = ThreadPoolExecutor(READERS, "handrail-read")
@@ -61,8 +64,10 @@ class Database:
 
     async def scrub(self) -> None:
         """Rewrite the files without what was erased. Writes wait until it is done."""
+        if self.url:
+            return  # PostgreSQL reuses the space in its own time.
         try:
-            await self._writer.between_commits(lambda: scrub(self._engine))
+            await self._writer.between_commits(lambda: sqlite.scrub(self._engine))
         except sqlite3.Error as error:
             raise StorageError(f"The database failed: {error}") from error
 
@@ -82,27 +87,41 @@ def session_on(connection: Connection) -> Iterator[Session]:
         session.commit()
 
 
+def has_database(data: Path) -> bool:
+    return bool(shared_url()) or (data / DATABASE_FILE).exists()
+
+
 @asynccontextmanager
-async def open_database(data: Path) -> AsyncIterator[Database]:
-    """Open the database in the folder `data`, creating or migrating it first."""
-    file = data / DATABASE_FILE
-    database = Database(engine := sqlite_engine(file))
+async def open_database(data: Path, url: str | None = None) -> AsyncIterator[Database]:
+    """Open it, creating or migrating it first.
+
+    It is the one at `url`, by default the environment's, and without any the file in `data`.
+    """
+    url, file = shared_url() if url is None else url, data / DATABASE_FILE
+    if url and not url.startswith(("postgresql://", "postgres://")):
+        raise StorageError(f"{URL_VARIABLE} should look like postgresql://USER@HOST/DATABASE.")
+    engine = postgres.engine_for(url) if url else sqlite.engine_for(file)
+    database = Database(engine, url)
     try:
-        await asyncio.to_thread(_prepare, file, engine)
+        await asyncio.to_thread(_prepare, file, engine, url)
         yield database
     finally:
         await database.close()
 
 
-def _prepare(file: Path, engine: Engine) -> None:
+def _prepare(file: Path, engine: Engine, url: str) -> None:
     try:
         file.parent.mkdir(parents=True, exist_ok=True)
-        if not file.exists():
+        if not (url or file.exists()):
             file.touch(mode=0o600)
         migrate(engine)
     except (OSError, DBAPIError, MigrationError) as error:
-        cause = error.orig if isinstance(error, DBAPIError) else error
-        raise StorageError(f"Cannot open the database {file}: {cause}") from error
+        cause = str(error.orig if isinstance(error, DBAPIError) else error)
+        # libpq quotes a URL that it cannot parse, password and all.
+        which, cause = (
+            (f"in {URL_VARIABLE}", cause.replace(url, "the URL")) if url else (file, cause)
+        )
+        raise StorageError(f"Cannot open the database {which}: {cause}") from None
 
 
 @contextmanager
@@ -112,7 +131,9 @@ def _reporting_outages() -> Iterator[None]:
     except IntegrityError:
         raise
     except DBAPIError as error:
-        raise StorageError(f"The database failed: {_first_failure(error).orig}") from error
+        # The lines after the first may quote a row.
+        cause = str(_first_failure(error).orig).partition("\n")[0]
+        raise StorageError(f"The database failed: {cause}") from None
 
 
 def _first_failure(error: DBAPIError) -> DBAPIError:

@@ -1,57 +1,23 @@
-"""All that is particular to one kind of database."""
+"""What the kinds of database have in common."""
 
-import sqlite3
-from contextlib import closing
-from pathlib import Path
+import os
 
-from sqlalchemy import URL, Connection, Engine, Table, create_engine, event
-from sqlalchemy.dialects import sqlite
+from sqlalchemy import Engine, Table
+from sqlalchemy.dialects import postgresql
 
-LOCK_WAIT = 10
-"""Seconds to wait for another process's write."""
+URL_VARIABLE = "HANDRAIL_DATABASE_URL"
 
 
-def sqlite_engine(file: Path) -> Engine:
-    engine = create_engine(
-        URL.create("sqlite", database=str(file)),
-        # The driver's own transaction handling would break savepoints.
-        connect_args={"isolation_level": None, "timeout": LOCK_WAIT},
-        hide_parameters=True,  # Keeps what customers wrote out of error logs.
-    )
-    event.listen(engine, "connect", _configure)
-    event.listen(engine, "begin", _begin)
-    return engine
+def shared_url() -> str:
+    """Empty unless the desk is on PostgreSQL."""
+    return os.environ.get(URL_VARIABLE, "").strip()
 
 
 def for_writing(engine: Engine) -> Engine:
+    """Its transactions run one at a time, through all processes, so a check and its write agree."""
     return engine.execution_options(writes=True)
 
 
-def upsert(table: Table) -> sqlite.Insert:
-    """An insert that takes `ON CONFLICT`, which PostgreSQL spells the same way."""
-    return sqlite.insert(table)
-
-
-def scrub(engine: Engine) -> None:
-    """Leave nothing that was deleted or overwritten in the file or its WAL. Raises `sqlite3.Error`.
-
-    `secure_delete` is not enough: it misses the copies left behind when rows move between pages.
-    """
-    with closing(engine.raw_connection()) as connection, closing(connection.cursor()) as cursor:
-        # A full-text index keeps deleted words until its segments are merged.
-        cursor.execute("INSERT INTO search_index (search_index) VALUES ('optimize')")
-        cursor.execute("VACUUM")
-        cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
-        if cursor.fetchall()[0][0]:
-            raise sqlite3.OperationalError("another program is still reading it")
-
-
-def _configure(connection: sqlite3.Connection, _: object) -> None:
-    for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON"):
-        connection.execute(f"PRAGMA {pragma}").close()
-
-
-def _begin(connection: Connection) -> None:
-    # A transaction that reads first and asks for the write lock later cannot wait for it.
-    writes = connection.get_execution_options().get("writes")
-    connection.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")
+def upsert(table: Table) -> postgresql.Insert:
+    """An insert that takes `ON CONFLICT`, which SQLite spells the same way."""
+    return postgresql.insert(table)

@@ -41,7 +41,9 @@ def look_in(session: Session, store: str, conversation: str, seq: int, at: datet
     row = upsert(table_of(FollowUp)).values(
         conversation=conversation, store=store, due=at, seq=seq, seen=0, reminded=0
     )
-    session.exec(row.on_conflict_do_update(["conversation"], set_={"due": at, "seq": seq}))
+    session.exec(
+        row.on_conflict_do_update(index_elements=["conversation"], set_={"due": at, "seq": seq})
+    )
 
 
 def due(session: Session, stores: Collection[str], at: datetime, limit: int) -> list[FollowUp]:

@@ -36,3 +36,13 @@ class SearchText(Row, table=True):
     id: int = Field(default=None, primary_key=True)
     conversation: str = Field(index=True)
     text: str = Field(sa_type=Text)
+
+
+class Room(Row, table=True):
+    """Who is online, viewing and typing on one process, for the others to read."""
+
+    __tablename__ = "rooms"
+
+    process: str = Field(primary_key=True)
+    people: str = Field(sa_type=Text)
+    seen: datetime

@@ -38,7 +38,9 @@ def listed(session: Session, selection: Selection) -> list[Conversation]:
     """One page, and the first of the next if there is one."""
     query = select(Conversation).where(_in_stores(selection.stores))
     if selection.words or selection.tag:
-        found = [or_(search.holding(word), _tagged(word.lower())) for word in selection.words]
+        found = [
+            or_(search.holding(session, word), _tagged(word.lower())) for word in selection.words
+        ]
         query = query.where(*found, _tagged(selection.tag) if selection.tag else true())
         query = query.order_by(*_LATEST)
     else:
@@ -90,7 +92,7 @@ def related(session: Session, row: Conversation, ids: Collection[str]) -> list[C
     if row.email:
         # The index narrows them down, where comparing alone would read every row.
         email = func.lower(Conversation.email) == func.lower(row.email)
-        same = or_(same, and_(search.holding(row.email), email))
+        same = or_(same, and_(search.holding(session, row.email), email))
     query = select(Conversation).where(
         same, Conversation.store == row.store, Conversation.id != row.id, ~col(Conversation.erased)
     )

@@ -1,8 +1,10 @@
-"""The texts that search looks through. Only `holding` and its index are particular to SQLite."""
+"""The texts that search looks through. Each kind of database has its own index of them."""
 
+import re
+import unicodedata
 from collections.abc import Sequence
 
-from sqlalchemy import ColumnElement, column, delete, insert, select, table
+from sqlalchemy import ColumnElement, column, delete, func, insert, literal_column, select, table
 from sqlmodel import Session, col
 
 from handrail.storage.inbox_tables import SearchText
@@ -15,7 +17,7 @@ _index = table("search_index", column("rowid"), column("text"))
 
 def add(session: Session, conversation: str, texts: Sequence[str]) -> None:
     if texts:
-        found = {"conversation": conversation, "text": "\n".join(texts)}
+        found = {"conversation": conversation, "text": " ".join(_parts(" ".join(texts)))}
         session.connection().execute(_INSERT, found)
 
 
@@ -23,9 +25,24 @@ def remove(session: Session, conversation: str) -> None:
     session.connection().execute(delete(_texts).where(_texts.c.conversation == conversation))
 
 
-def holding(word: str) -> ColumnElement[bool]:
+def holding(session: Session, word: str) -> ColumnElement[bool]:
     """Whether a conversation has this word, or one that starts with it."""
-    # Between quotes, nothing is an operator.
-    phrase = '"{}"*'.format(word.replace('"', '""'))
-    matches = select(_index.c.rowid).where(_index.c.text.match(phrase))
-    return col(Conversation.id).in_(select(_texts.c.conversation).where(_texts.c.id.in_(matches)))
+    found: ColumnElement[bool]
+    if session.get_bind().dialect.name == "postgresql":
+        query = " <-> ".join(_parts(word)) + ":*" if _parts(word) else ""
+        found = literal_column("to_tsvector('simple', text)").op("@@", is_comparison=True)(
+            func.to_tsquery("simple", query)
+        )
+    else:
+        # Between quotes, nothing is an operator.
+        phrase = '"{}"*'.format(" ".join(_parts(word)))
+        found = _texts.c.id.in_(select(_index.c.rowid).where(_index.c.text.match(phrase)))
+    return col(Conversation.id).in_(select(_texts.c.conversation).where(found))
+
+
+def _parts(text: str) -> list[str]:
+    """Cut and folded here, so that both kinds of database find the same."""
+    letters = (
+        x for x in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(x)
+    )
+    return re.findall(r"[^\W_]+", "".join(letters))

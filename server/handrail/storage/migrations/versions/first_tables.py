@@ -395,6 +395,13 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("conversation", "seq", name=op.f("pk_reviewed")),
     )
     op.create_table(
+        "rooms",
+        sa.Column("process", sa.String(), nullable=False),
+        sa.Column("people", sa.Text(), nullable=False),
+        sa.Column("seen", sa.DateTime(timezone=True), nullable=False),
+        sa.PrimaryKeyConstraint("process", name=op.f("pk_rooms")),
+    )
+    op.create_table(
         "saved_replies",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("store", sa.String(), nullable=False),

@@ -1,4 +1,4 @@
-"""SQLite's full-text index, which triggers keep in step with `search_texts`."""
+"""The full-text index on `search_texts`. In SQLite, triggers keep it in step."""
 
 from alembic import op
 
@@ -7,6 +7,11 @@ down_revision = "0001"
 
 
 def upgrade() -> None:
+    if op.get_bind().dialect.name == "postgresql":
+        op.execute(
+            "CREATE INDEX search_index ON search_texts USING gin (to_tsvector('simple', text))"
+        )
+        return
     op.execute(
         "CREATE VIRTUAL TABLE search_index USING fts5(text, content=search_texts,"
         " content_rowid=id, columnsize=0, tokenize='unicode61 remove_diacritics 2')"
