@@ -173,7 +173,7 @@ async def test_nothing_is_erased_while_a_receipt_could_bring_it_back(outdoor_cop
 
 @sqlite_only
 async def test_files_that_a_backup_is_reading_are_scrubbed_later(outdoor_copy, monkeypatch):
-    monkeypatch.setattr("handrail.storage.engines.LOCK_WAIT", 0.3)
+    monkeypatch.setattr("handrail.storage.sqlite.LOCK_WAIT", 0.3)
     async with open_shop(outdoor_copy) as shop:
         ana, privacy = Chat(shop.desk), shop.desk.privacy
         privacy.clock = shop.desk.outbox.clock

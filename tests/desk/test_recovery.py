@@ -15,6 +15,7 @@ from support.desk import (
     BROKEN_BOOTS,
     Customer,
     Pause,
+    failing_inserts,
     outdoor,
     refunds,
     slow_reader,
@@ -23,14 +24,13 @@ from support.desk import (
     with_tool,
 )
 
+pytestmark = pytest.mark.usefixtures("database")
+
 ABRUPT = Timing(grace=0, lease=60)
 DIE_AFTER_PAYING = """
 import asyncio, os, pathlib, signal, sys
 from handrail.desk.desk import Timing, open_desk
 from support.desk import Customer, outdoor, with_tool
-from support.desk import failing_inserts
-
-pytestmark = pytest.mark.usefixtures("database")
 
 async def main(data):
     async def pay_and_die(call):

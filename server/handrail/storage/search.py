@@ -43,6 +43,6 @@ def holding(session: Session, word: str) -> ColumnElement[bool]:
 def _parts(text: str) -> list[str]:
     """Cut and folded here, so that both kinds of database find the same."""
     letters = (
-        x for x in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(x)
+        x for x in unicodedata.normalize("NFD", text.casefold()) if not unicodedata.combining(x)
     )
     return re.findall(r"[^\W_]+", "".join(letters))
