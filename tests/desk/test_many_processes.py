@@ -30,6 +30,7 @@ async def hears(watching, text):
         async for entries in watching:
             if any(getattr(entry.event, "text", "") == text for entry in entries):
                 return True
+    return None
 
 
 async def comes_true(changes, holds):
@@ -37,6 +38,7 @@ async def comes_true(changes, holds):
         async for _ in changes:
             if holds():
                 return True
+    return None
 
 
 @postgres_only
