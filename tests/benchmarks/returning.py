@@ -88,7 +88,7 @@ def write_store(folder, orders):
 
 @contextmanager
 def serving(store, data, *options, port=0):
-    """Gives the `handrail serve` process, with its `url` and the `seconds` that it took to start."""
+    """Gives the `handrail serve` process, with its `url` and the `seconds` it took to start."""
     began = time.perf_counter()
     command = [Path(sys.executable).with_name("handrail"), "serve", store, "--data", data]
     with subprocess.Popen(
