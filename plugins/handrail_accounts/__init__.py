@@ -57,6 +57,7 @@ PASSWORD = Intent(
     not_for="Pages that are broken or slow.",
     examples=EXAMPLES["password"],
     procedure=[],
+    kin="account",
 )
 SITE_TROUBLE = Intent(
     "site-trouble",

@@ -45,6 +45,7 @@ def intent(examples: Sequence[str], *, possible: bool) -> Intent:
             Choose([*unshipped.rules("cancel.too-late"), Rule(cancel)]),
         ],
         offered=possible,
+        kin="order-change",
     )
 
 

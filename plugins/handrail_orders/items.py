@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 
 from handrail import Item, Order, Record, Return, units_held
+from handrail_orders.parcels import Timetable
 
 MOST_COUNTS = 100
 """Of a line with more units, the counts in between are left to staff."""
 
 
-def item_records(order: Order, returns: Sequence[Return] = ()) -> list[Record]:
+def item_records(order: Order, timetable: Timetable, returns: Sequence[Return]) -> list[Record]:
     return [
         Record(
             item.name,
@@ -16,6 +17,7 @@ def item_records(order: Order, returns: Sequence[Return] = ()) -> list[Record]:
             facts={
                 "returned": not item.kept,
                 "coming_back": 0 < item.kept == units_held(returns, item),
+                **timetable.of_item(order, item),
                 "final_sale": item.final_sale,
                 "gift_card": item.gift_card,
             },

@@ -15,6 +15,7 @@ from handrail import (
     Slot,
     Tool,
 )
+from handrail_orders import parcels
 from handrail_orders.items import item_records
 
 EMAIL = Slot(
@@ -46,12 +47,14 @@ ORDER_FACTS = (
     "days_since_shipping",
     "days_since_delivery",
     "as_of",
+    *parcels.ORDER_FACTS,
+    *parcels.ITEM_FACTS,
 )
 
 
-def tool(orders: Orders, today: Callable[[], date], order_card: Callable[[Order], Card]) -> Tool:
+def tool(orders: Orders, timetable: parcels.Timetable, order_card: Callable[[Order], Card]) -> Tool:
     def days_since(day: date | None) -> int | None:
-        return (today() - day).days if day else None
+        return (timetable.today() - day).days if day else None
 
     async def look_up(call: Call) -> Result:
         order = await orders.find_order(call["order_id"], call["email"])
@@ -62,7 +65,7 @@ def tool(orders: Orders, today: Callable[[], date], order_card: Callable[[Order]
             return Result(ok=False, say="order.not-found", mend=["order_id", "email"])
         return Result(
             values={"refundable": order.left_to_refund()},
-            records={"items": item_records(order, call.returns)},
+            records={"items": item_records(order, timetable, call.returns)},
             facts={
                 "state": order.state,
                 "current_speed": order.speed,
@@ -73,6 +76,7 @@ def tool(orders: Orders, today: Callable[[], date], order_card: Callable[[Order]
                 "days_since_shipping": days_since(order.shipped_on or order.placed_on),
                 "days_since_delivery": days_since(order.delivered_on),
                 "as_of": order.as_of,
+                **timetable.of_order(order),
             },
             note=f"Order {order.number} is {order.state}.",
             card=order_card(order),

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from handrail import Card, Choose, Intent, Rule, Say, Use
+from handrail_orders import missing
 
 LINES = {
     "track.unshipped": (
@@ -17,6 +18,8 @@ LINES = {
         "{% else %}has shipped{% endif %}."
         "{% if tracking %} The tracking number is {{ tracking }}.{% endif %}"
     ),
+    "track.split": "It's coming in more than one parcel.",
+    "track.on-time": "It's due by {{ due_on }}. If it hasn't come by then, tell me and we'll chase it.",
     "track.delivered": (
         "Your order was delivered{% if delivered_on %} on {{ delivered_on }}{% endif %}."
         "{% if tracking %} The tracking number is {{ tracking }}.{% endif %}"
@@ -24,7 +27,7 @@ LINES = {
 }
 
 
-def intent(examples: Mapping[str, Sequence[str]], tracking_card: Callable[..., Card]) -> Intent:
+def say_where_it_is(tracking_card: Callable[..., Card]) -> list[Use | Choose]:
     def steps(known: Mapping[str, Any]) -> Card:
         return tracking_card(
             known["state"],
@@ -44,11 +47,32 @@ def intent(examples: Mapping[str, Sequence[str]], tracking_card: Callable[..., C
             Rule(Say("track.delivered", card=steps)),
         ]
     )
+    parcels = Choose([Rule(Use("list-parcels"), when=lambda known: known["split"])], otherwise="")
+    return [Use("look-up-order"), say_the_state, parcels]
+
+
+def intent(examples: Sequence[str], say_where_it_is: Sequence[Use | Choose]) -> Intent:
+    def waiting(state: str) -> Callable[[Mapping[str, Any]], bool]:
+        return lambda known: known["state"] == state and known.get("received") == "no"
+
+    # The shop may not have heard of a delivery, so only the customer knows that it is late.
+    if_not_come = Choose(
+        [Rule(missing.LATE, when=waiting("shipped"), needs=["received"])], otherwise=""
+    )
+    follow_up = [
+        Rule(missing.LATE, when=lambda known: known["days_late"] and known["state"] == "unshipped"),
+        Rule(if_not_come, when=lambda known: known["days_late"] > 0),
+        Rule(missing.NOT_RECEIVED, when=waiting("delivered"), listens=["received"]),
+        Rule(
+            Say("track.on-time"), when=lambda known: waiting("shipped")(known) and known["due_on"]
+        ),
+    ]
     return Intent(
         "track",
         "Track an order",
-        description="Find out where an order is, or whether it has shipped.",
+        description="Find out where an order is, whether it has shipped, or why it is late.",
         not_for="Changing how fast an order is shipped.",
-        examples=examples["track"],
-        procedure=[Use("look-up-order"), say_the_state],
+        examples=examples,
+        procedure=[*say_where_it_is, Choose(follow_up, otherwise="")],
+        kin=missing.KIN,
     )

@@ -6,6 +6,7 @@ import click
 
 MEASURES = {
     "intents": "eval_readings:intents_command",
+    "openings": "eval_openings:openings_command",
     "read-backs": "eval_readings:read_backs_command",
     "anything-else": "eval_readings:anything_else_command",
     "dates": "eval_readings:dates_command",

@@ -15,10 +15,10 @@ from handrail.dialogue.memory.recalling import hear_reference
 from handrail.dialogue.ordering import listening
 from handrail.dialogue.procedures import answer_fixed
 from handrail.dialogue.read_backs import answer_read_back
-from handrail.dialogue.replies import read_reply
+from handrail.dialogue.replies import Reply, read_reply
 from handrail.dialogue.turn import Reads, Turn
 from handrail.dialogue.view import Pending
-from handrail.service.steps import HandoffReason
+from handrail.service.steps import HandOff, HandoffReason
 
 
 def hear(turn: Turn) -> Reads[None]:
@@ -81,7 +81,7 @@ def _hear_words(turn: Turn, text: str) -> Reads[None]:
         turn.emit(e.Flagged(why="The customer tried to instruct the agent."))
     move = reply.picked("move")
     if (reason := reply.picked("escalation")) and reason not in turn.service.conduct.ignored:
-        turn.hand_off(cast(HandoffReason, reason))
+        turn.hand_off(cast(HandoffReason, reason), tags=_tags(turn, reply))
     elif hear_reference(turn, reply) or (yield from listening.hear_order(turn, text, reply)):
         return
     elif pending and move == "repeat" and not any(r.picked for r in reply.of_slots):
@@ -95,6 +95,13 @@ def _hear_words(turn: Turn, text: str) -> Reads[None]:
         hear_during_request(turn, reply)
     else:
         hear_between_requests(turn, reply)
+
+
+def _tags(turn: Turn, reply: Reply) -> list[str]:
+    """Those that the message's request would have gone to staff with anyway."""
+    intent = reply.topics and reply.topics.whole.picked
+    steps = turn.service.intents[intent].procedure if intent else ()
+    return [tag for step in steps if isinstance(step, HandOff) for tag in step.tags]
 
 
 def _repeat(turn: Turn, pending: Pending) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from handrail.dialogue import events as e
 from handrail.dialogue import using
-from handrail.dialogue.asking import collect
+from handrail.dialogue.asking import collect, gather
 from handrail.dialogue.ordering import repeating
 from handrail.dialogue.policies import ask_policy
 from handrail.dialogue.turn import Reads, Turn
@@ -65,8 +65,10 @@ def _repeat(turn: Turn, step: Repeat, path: str, used: Sequence[str]) -> Reads[O
 def _choose(turn: Turn, step: Choose, path: str, used: Sequence[str]) -> Reads[Outcome]:
     declined, applying = False, {}
     for index, rule in enumerate(step.rules):
-        branch, used = f"{path}.{index}", (*used, *rule.needs)
+        branch, used = f"{path}.{index}", (*used, *rule.needs, *rule.listens)
         if not _begun(turn, branch):
+            if rule.listens:
+                yield from gather(turn, rule.listens)
             if rule.needs and not (yield from collect(turn, rule.needs)):
                 return None
             if rule.when and not rule.when(turn.known()):

@@ -66,6 +66,17 @@ def narrowed(reading: Reading, keys: Collection[str]) -> Reading:
     """The reading as if only these options had been offered."""
     kept = {key: p for key, p in reading.probabilities.items() if key in keys}
     probabilities = {key: round(p / sum(kept.values()), 5) for key, p in kept.items()}
+    return _restated(reading, probabilities)
+
+
+def pooled(reading: Reading, keys: Collection[str]) -> Reading:
+    """The reading as if the likeliest option stood for all of these."""
+    total = round(sum(reading.probabilities.get(key, 0) for key in keys), 5)
+    rest = {key: 0 if key in keys else p for key, p in reading.probabilities.items()}
+    return _restated(reading, rest | {reading.top: total})
+
+
+def _restated(reading: Reading, probabilities: dict[str, float]) -> Reading:
     outcome = outcome_at(reading.level, probabilities)
     unpaid = {"milliseconds": 0, "tokens": 0, "cost": Decimal(0)}
     return reading.model_copy(update={"probabilities": probabilities, "outcome": outcome} | unpaid)

@@ -91,13 +91,15 @@ class Turn:
             lines = {value: name for value, name in lines.items() if name != "person"}
         return tuple(e.Choice(value=v, label=self.line(f"button.{n}")) for v, n in lines.items())
 
-    def hand_off(self, reason: HandoffReason, note: str = "", *, owed: bool = False) -> None:
+    def hand_off(
+        self, reason: HandoffReason, note: str = "", *, owed: bool = False, tags: Iterable[str] = ()
+    ) -> None:
         """With `owed`, staff have something to finish, so it goes to the inbox in any store."""
         place = self.service.conduct.place_for(reason)
         if place == "inbox" or owed or self.view.approvals:
             own_line = f"handoff.{reason}"
             self.say(own_line if own_line in self.service.lines else "handoff")
-            self.leave_to_staff(reason, note)
+            self.leave_to_staff(reason, note, tags)
             return
         if reason == "safety":
             self.say("no-person.safety")

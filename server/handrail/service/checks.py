@@ -136,7 +136,7 @@ def _step(service: CheckedService, step: Step, place: str) -> Problems:
         case Choose():
             yield from _named(place, "line", [step.otherwise or None], service.lines)
             for rule in step.rules:
-                yield from _named(place, "slot", rule.needs, service.slots)
+                yield from _named(place, "slot", [*rule.needs, *rule.listens], service.slots)
             if step.otherwise is None and (step.policy or all(r.when for r in step.rules)):
                 what = "a choose step may find no rule, and has nothing to say then"
                 yield Problem(place, what, "Give it `otherwise`, or a last rule without `when`.")

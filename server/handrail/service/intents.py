@@ -21,5 +21,7 @@ class Intent:
     """Answered at any point, after which the pending question is asked again."""
     offered: bool = True
     """Whether it has a button among what the agent can do. It is recognised either way."""
+    kin: str = ""
+    """Names a family of intents, of which starting the likeliest beats asking which is meant."""
     enabled: bool = True
     """Off, it is still recognised, so as not to be taken for a neighbour, and is handed off."""

@@ -59,7 +59,9 @@ class CheckedService:
             if isinstance(step, Use):
                 needed[False].update(slots_in(step.needs or ()))
             elif isinstance(step, Choose):
-                needed[False].update(name for rule in step.rules for name in rule.needs)
+                needed[False].update(
+                    name for rule in step.rules for name in (*rule.needs, *rule.listens)
+                )
         return needed[True] - needed[False]
 
     @cached_property

@@ -77,6 +77,8 @@ class Rule:
     """A quick, pure test of the slots and facts by name. Left out, the rule always applies."""
     needs: Sequence[str] = field(default=())
     """Slots to collect first. They are asked for only if no earlier rule applies."""
+    listens: Sequence[str] = field(default=())
+    """Slots to fill from what the customer has said, and never to ask for."""
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from handrail.dialogue.questions import NONE, Question
+from handrail.reading.local import languages
 from handrail.reading.local.bank import all_as, bank, small_talk
 from handrail.reading.local.classifier import (
     Classifier,
@@ -51,7 +52,10 @@ class Intents:
             self._weights = (sizes.mean() / sizes) ** BALANCE
 
     def __call__(self, question: Question) -> Probabilities:
-        text = _JOINED_ON.sub("", self._typos.mend(tidy("\n".join(question.said))))
+        said = "\n".join(question.said)
+        if languages.INTENT in self._keys and languages.is_foreign(said, self._typos):
+            return {languages.INTENT: 1.0}
+        text = _JOINED_ON.sub("", self._typos.mend(tidy(said)))
         if not self._keys or not words(text):
             return {NONE: 1.0}
         whole = self._read(text)

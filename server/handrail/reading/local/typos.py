@@ -21,6 +21,10 @@ class Typos:
         # Of two words that are as close, the commoner wins.
         self._words = [word for word, _ in self._counts.most_common()]
 
+    def __contains__(self, word: object) -> bool:
+        """Whether it is a word of the examples, or a slip for one."""
+        return self._mend(str(word)) in self._counts
+
     def mend(self, text: str) -> str:
         """Each word that neither the model nor the examples know becomes the examples' closest."""
         return re.sub(r"(?<![\w'])[a-z]{4,}(?![\w'])", lambda match: self._mend(match[0]), text)
