@@ -1,8 +1,7 @@
 """A typed message when no request is in hand: an opening, or a reply to "anything else?"."""
 
 from handrail.dialogue import events as e
-from handrail.dialogue import phrasing, topics
-from handrail.dialogue.kin import likeliest_of_kin
+from handrail.dialogue import leanings, phrasing, topics
 from handrail.dialogue.mentions import Mention, Topics, opening_requests
 from handrail.dialogue.questions import NONE
 from handrail.dialogue.readings import Reading, narrowed
@@ -22,7 +21,7 @@ def hear_between_requests(turn: Turn, reply: Reply) -> None:
     if asked and asked.action == "clarify" and not mentions:
         mentions = _among_those_shown(turn, reply.topics, asked)
     if not (mentions or reply.picked("move") or reply.picked("more") == "done"):
-        mentions = likeliest_of_kin(turn, reply.topics)
+        mentions = leanings.settle(turn, reply.topics)
     if reply.picked("more") == "done" or reply.picked("move") == "thanks":
         # "Thanks for the refund" is no new request for one.
         mentions = [mention for mention in mentions if mention.intent != view.last_intent]

@@ -12,6 +12,7 @@ from handrail.dialogue.candidates import extract, is_bare
 from handrail.dialogue.during import hear_during_request
 from handrail.dialogue.forms import SUBMIT, take_form
 from handrail.dialogue.memory.recalling import hear_reference
+from handrail.dialogue.mentions import WORTH_A_GUESS
 from handrail.dialogue.ordering import listening
 from handrail.dialogue.procedures import answer_fixed
 from handrail.dialogue.read_backs import answer_read_back
@@ -99,8 +100,10 @@ def _hear_words(turn: Turn, text: str) -> Reads[None]:
 
 def _tags(turn: Turn, reply: Reply) -> list[str]:
     """Those that the message's request would have gone to staff with anyway."""
-    intent = reply.topics and reply.topics.whole.picked
-    steps = turn.service.intents[intent].procedure if intent else ()
+    whole = reply.topics and reply.topics.whole
+    if not whole or whole.top not in turn.service.intents or whole.confidence < WORTH_A_GUESS:
+        return []
+    steps = turn.service.intents[whole.top].procedure
     return [tag for step in steps if isinstance(step, HandOff) for tag in step.tags]
 
 

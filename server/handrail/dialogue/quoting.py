@@ -16,6 +16,8 @@ ARTICLE = "help-article"
 UNHELPED = "The help articles did not answer the question."
 ON_THE_SUBJECT = 0.6
 """From this share of the minimum score, a question is the shop's business and goes to staff."""
+KEYWORDS = 6
+"""Words. A longer message that asks nothing and may be a request is a story, and not a search."""
 
 
 def asked_if_it_helped(turn: Turn) -> bool:
@@ -51,6 +53,8 @@ def _between_requests(
     leans = bool(mentions) or whole.top != NONE
     own = _gave_values(turn) or policy_questions.about_own_order(question)
     if (leans and (own or not question)) or (not question and reply.picked("more") == "done"):
+        return False
+    if not question and whole.outcome == "unsure" and len(phrasing.words(reply.text)) > KEYWORDS:
         return False
     may_be_a_request = mentions and (
         policy_questions.speaks_of_it(question)

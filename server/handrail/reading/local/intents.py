@@ -32,7 +32,10 @@ FAMILIAR_ABOVE, FAMILIAR_SLOPE = 0.62, 15
 TOPIC_CLAIMED, SMALL_TALK_CLAIMED = 0.04, 0.4
 """A group is the store's own business once this share of an intent's examples falls in it."""
 _SMALL_TALK = ""
-_JOINED_ON = re.compile(r"^(?:(?:oh|and|also|but|plus|then|btw|by the way),? )+")
+_LEAD_IN = re.compile(
+    r"^(?:(?:oh|and|also|but|plus|then|btw|by the way|(?:hi|hello|hey)(?: there)?"
+    r"|good (?:morning|afternoon|evening)|my name is \w+(?: \w+)?(?=[,.!]| and))[,.!]* )+"
+)
 
 
 class Intents:
@@ -55,7 +58,7 @@ class Intents:
         said = "\n".join(question.said)
         if languages.INTENT in self._keys and languages.is_foreign(said, self._typos):
             return {languages.INTENT: 1.0}
-        text = _JOINED_ON.sub("", self._typos.mend(tidy(said)))
+        text = _LEAD_IN.sub("", self._typos.mend(tidy(said)))
         if not self._keys or not words(text):
             return {NONE: 1.0}
         whole = self._read(text)
