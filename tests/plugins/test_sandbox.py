@@ -87,6 +87,8 @@ async def test_the_outdoor_shop_holds_its_sample_orders(store, shop):
         "7770003333": ("lee", ["189.00", "34.50", "310.00"], "delivered", 3),
         "3030303030": ("lee", ["64.00"], "delivered", 30),
         "3131313131": ("lee", ["42.00"], "delivered", 31),
+        "8120004501": ("noo", ["189.00", "59.90", "42.00"], "shipped", 4),
+        "8120004502": ("noo", ["34.50"], "shipped", 9),
     }
 
 

@@ -10,6 +10,7 @@ from handrail.dialogue.readings import Reading
 from handrail.dialogue.replies import Reply
 from handrail.dialogue.turn import Turn
 from handrail.dialogue.view import Pending
+from handrail.service.steps import HandOff
 
 _COURTESIES = {"greeting": "hello", "thanks": "welcome", "wait": "take-your-time"}
 
@@ -26,6 +27,9 @@ def hear_during_request(turn: Turn, reply: Reply) -> None:
     if own_words.are_asked_for(turn):
         # "Do you have it in blue?" answers "which colour?", though it could open a search.
         others = [other for other in others if not own_words.begin(turn, other.intent)]
+    if phrasing.names(reply.text, *(turn.service.slots[slot].label for slot in asked)):
+        # "Wrong order number" is about the question, and a handoff cannot be taken back.
+        others = [other for other in others if not _only_hands_off(turn, other)]
     # "Sure, as long as I can keep them" sounds like a never mind, and is a yes with a condition.
     hedges = "confirm" in reply.stock and reply.stock["confirm"].top != "no"
     drops = move == "never-mind" and not chose_an_option
@@ -45,6 +49,10 @@ def hear_during_request(turn: Turn, reply: Reply) -> None:
         _answer(turn, reply, pending, moved, excused=bool(others) or move in _COURTESIES)
     if not turn.over and not turn.view.consented:
         topics.take_up(turn, others)
+
+
+def _only_hands_off(turn: Turn, mention: Mention) -> bool:
+    return all(isinstance(step, HandOff) for step in turn.service.intents[mention.intent].procedure)
 
 
 def _drop(turn: Turn, reply: Reply) -> None:

@@ -5,7 +5,7 @@ from handrail.dialogue.mentions import Mention, Topics
 from handrail.dialogue.readings import pooled
 from handrail.dialogue.turn import Turn
 
-BORNE_OUT = 0.5
+BORNE_OUT = 0.7
 """The confidence in a whole story from which one sure clause is more than a remark."""
 
 

@@ -47,7 +47,7 @@ def choice(kind, labels, **more):
         ("and also my zip is broken", "refund"),
         ("cant remember my pasword", "password"),
         ("can I swap the boots for a size 11", NONE),
-        ("got any coupon codes", NONE),
+        ("got any coupon codes", "discount"),
         ("how tall is mount everest", NONE),
         ("it's 1234567890 and my email is ana@example.com", NONE),
         ("1234567890 ana@example.com", NONE),
