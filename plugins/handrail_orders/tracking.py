@@ -19,7 +19,7 @@ LINES = {
         "{% if tracking %} The tracking number is {{ tracking }}.{% endif %}"
     ),
     "track.split": "It's coming in more than one parcel.",
-    "track.on-time": "It's due by {{ due_on }}. If it hasn't come by then, tell me and we'll chase it.",
+    "track.on-time": "It's due by {{ due_on }}. If it's not there by then, we'll chase it.",
     "track.delivered": (
         "Your order was delivered{% if delivered_on %} on {{ delivered_on }}{% endif %}."
         "{% if tracking %} The tracking number is {{ tracking }}.{% endif %}"
