@@ -11,7 +11,8 @@ ENQUIRIES = tomllib.loads((files(__name__) / "enquiries.toml").read_text("utf-8"
 
 def build(setup: Setup[Any]) -> Service:
     """The question comes with the handoff, so any answer will do, and so will none."""
-    intents, lines = [], {}
+    intents: list[Intent] = []
+    lines: dict[str, str] = {}
     for name, enquiry in ENQUIRIES.items():
         passed_on, task = f"{name}.passed-on", f"{name}.task"
         lines |= {passed_on: enquiry["say"], task: enquiry["description"]}

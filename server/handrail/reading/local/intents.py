@@ -31,6 +31,8 @@ FAMILIAR_ABOVE, FAMILIAR_SLOPE = 0.62, 15
 """A message is familiar from this share of the score that the examples usually get."""
 TOPIC_CLAIMED, SMALL_TALK_CLAIMED = 0.04, 0.4
 """A group is the store's own business once this share of an intent's examples falls in it."""
+FEW_EXAMPLES = 11
+"""Ten and the label. Among more, a lone example in a group is a stray, and claims nothing."""
 _SMALL_TALK = ""
 _LEAD_IN = re.compile(
     r"^(?:(?:oh|and|also|but|plus|then|btw|by the way|(?:hi|hello|hey)(?: there)?"
@@ -92,7 +94,10 @@ def _foreign(encoder: Encoder, intents: Sequence[Group]) -> list[Group]:
     for intent in intents:
         examples = zip(intent.texts, encoder.embed_examples(intent.texts), strict=True)
         scores = np.stack([sorter.scores_of(*example) for example in examples])
-        claims = np.maximum(claims, (softmax(scores * sorter.sharpness) > 0.5).mean(axis=0))
+        counts = (softmax(scores * sorter.sharpness) > 0.5).sum(axis=0)
+        if len(intent.texts) > FEW_EXAMPLES:
+            counts[counts == 1] = 0
+        claims = np.maximum(claims, counts / len(intent.texts))
     return [
         group
         for group, claim in zip(groups, claims, strict=True)
