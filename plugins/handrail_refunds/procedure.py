@@ -155,4 +155,5 @@ def intent(policy: Policy, till: Till) -> Intent:
         not_for="Asking where an order is, or about a refund or return that is already under way.",
         examples=EXAMPLES["refund"],
         procedure=[Use("look-up-order"), follow_the_policy],
+        kin="returns",
     )

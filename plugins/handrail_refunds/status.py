@@ -82,6 +82,7 @@ def intent(examples: Sequence[str]) -> Intent:
             Choose([*map(answer, SETTLED), Rule(by_staff)]),
         ],
         offered=False,
+        kin="returns",
     )
 
 
