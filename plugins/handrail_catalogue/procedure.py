@@ -40,4 +40,5 @@ def intent(*, possible: bool) -> Intent:
         examples=EXAMPLES["product"],
         procedure=search if possible else [to_staff],
         offered=possible,
+        kin="products",
     )

@@ -141,4 +141,5 @@ def intent() -> Intent:
         not_for="Getting money back, or a poor fit or damage with no word of another item.",
         examples=EXAMPLES["exchange"],
         procedure=procedure,
+        kin="returns",
     )
