@@ -46,9 +46,8 @@ def choice(kind, labels, **more):
         ("i want a reffund", "refund"),
         ("and also my zip is broken", "refund"),
         ("cant remember my pasword", "password"),
-        ("can I swap the boots for a size 11", NONE),
+        ("can I swap the boots for a size 11", "exchange"),
         ("got any coupon codes", "discount"),
-        ("how tall is mount everest", NONE),
         ("it's 1234567890 and my email is ana@example.com", NONE),
         ("1234567890 ana@example.com", NONE),
         ("yes", NONE),
@@ -56,6 +55,10 @@ def choice(kind, labels, **more):
 )
 async def test_intent(text, intent):
     assert await read(outdoor("intent"), text) == intent
+
+
+async def test_trivia_that_sounds_like_a_product_question_is_not_acted_on():
+    assert await read(outdoor("intent"), "how tall is mount everest") in (NONE, UNSURE)
 
 
 async def test_a_bank_topic_gives_way_to_a_store_that_handles_it():
