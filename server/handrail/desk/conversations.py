@@ -114,16 +114,23 @@ class Conversations:
     async def mode(self, store: Store) -> Mode:
         """As the database has it now. Raises `NotSaved`."""
         try:
-            return await self._db.read(lambda session: mode_of(session, store.id))
+            return await self._db.glance(lambda session: mode_of(session, store.id))
         except StorageError as error:
             raise NotSaved from error
 
     async def entries(self, conversation: str, after: int = 0) -> list[Entry]:
-        tail = await self._db.read(lambda session: log.read(session, conversation, after))
+        tail = await self._db.glance(lambda session: log.read(session, conversation, after))
         return tail.entries
 
-    async def view(self, conversation: str) -> View:
-        """Not to be changed. Its `seq` is 0 if there is no such conversation."""
+    async def view(self, conversation: str, as_far_as: int | None = None) -> View:
+        """Not to be changed. Its `seq` is 0 if there is no such conversation.
+
+        With `as_far_as`, the one in memory will do if it has come that far.
+        """
+        if as_far_as is not None:
+            known = (await self._journal.remembered(conversation)).view
+            if known.seq >= as_far_as:
+                return known
         return (await self._journal.current(conversation)).view
 
     async def watch(self, conversation: str, after: int = 0) -> AsyncGenerator[list[Entry], None]:

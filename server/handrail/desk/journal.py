@@ -149,7 +149,7 @@ class Journal:
         return state
 
     async def _catch_up(self, known: State) -> State:
-        tail = await self._db.read(lambda s: log.read(s, known.conversation, known.view.seq))
+        tail = await self._db.glance(lambda s: log.read(s, known.conversation, known.view.seq))
         state = known.after(tail.store, tail.entries)
         if state is not known:
             self._remember(state)

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
-from sqlalchemy import delete, update
+from sqlalchemy import Row, bindparam, delete, update
 from sqlmodel import Session, col, or_, select
 
 from handrail.desk import customer_view
@@ -27,6 +28,11 @@ from handrail.storage.visits import Notice, Visit
 
 CONTEXT_LIMIT = 2000
 BLOCKED = "This store is not taking messages from this browser."
+# Built once, since they run for every message and every socket.
+_NOTICE = select(Notice.text).where(Notice.store == bindparam("store"))
+_VISITS = select(Visit.conversation, Visit.blocked).where(
+    or_(Visit.conversation == bindparam("conversation"), Visit.visitor == bindparam("visitor"))
+)
 
 
 @dataclass(frozen=True)
@@ -52,7 +58,7 @@ class Visitors(Part):
             most = f"The limit is {limits.messages_per_minute} messages a minute."
             raise Refused(f"That is a little too fast. {most} Wait a moment, then retry.")
         try:
-            visits = await self.core.db.read(lambda session: _visits(session, caller))
+            visits = await self.core.db.glance(lambda session: _visits(session, caller))
             if any(visit.blocked for visit in visits):
                 raise Refused(BLOCKED)
             if all(visit.conversation != caller.conversation for visit in visits):
@@ -102,8 +108,10 @@ class Visitors(Part):
         await self.core.journal.append(conversation, lambda view: Decision([rated]))
 
     async def notice(self, store: Store) -> str:
-        pinned = await self.core.db.read(lambda session: session.get(Notice, store.id))
-        return pinned.text if pinned else store.settings.widget.notice
+        pinned = await self.core.db.glance(
+            lambda s: s.connection().scalar(_NOTICE, {"store": store.id})
+        )
+        return store.settings.widget.notice if pinned is None else str(pinned)
 
     async def pin(self, store_id: str, text: str | None) -> None:
         """An empty text shows no notice, and None goes back to the one in store.toml."""
@@ -145,9 +153,9 @@ def context_news(store: Store, values: Mapping[str, str], view: View) -> list[Ev
     return [] if shown == dict(view.context) else [ContextSet(values=shown)]
 
 
-def _visits(session: Session, caller: Caller) -> Sequence[Visit]:
-    own = or_(Visit.conversation == caller.conversation, Visit.visitor == caller.visitor)
-    return session.exec(select(Visit).where(own)).all()
+def _visits(session: Session, caller: Caller) -> Sequence[Row[Any]]:
+    whose = {"conversation": caller.conversation, "visitor": caller.visitor}
+    return session.connection().execute(_VISITS, whose).all()
 
 
 def _block(session: Session, conversation: str, blocked: bool) -> None:

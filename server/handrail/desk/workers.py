@@ -127,7 +127,7 @@ class Workers:
 
     async def _take_turn(self, job: _Job, store: Store, base: View) -> None:
         memory = await self.memories.for_turn(store.id, base)
-        off = await self._db.read(lambda session: mode_of(session, store.id)) in WITHOUT_AGENT
+        off = await self._db.glance(lambda session: mode_of(session, store.id)) in WITHOUT_AGENT
         events = await take_turn(
             store.service, store.reader, base, store.today(), memory, store.search, staff_only=off
         )

@@ -38,6 +38,7 @@ class Updates:
         self._notice = ""
         self._mode: Mode = "automatic"
         self._drawn: dict[str, str] = {}
+        self._values: object = None
         self._sending = asyncio.Lock()
 
     async def catch_up(self, seen: int) -> None:
@@ -79,7 +80,7 @@ class Updates:
                 await self._send()
 
     async def _pass_on(self, entries: Sequence[Entry]) -> None:
-        view = await self._desk.conversations.view(self._conversation)
+        view = await self._desk.conversations.view(self._conversation, entries[-1].seq)
         self.started = True
         await self._send([(entry.seq, entry.event) for entry in entries], view)
 
@@ -125,6 +126,8 @@ class Updates:
             "place": await desk.triage.place_in_queue(self._conversation) if waiting else None,
             "staff_typing": desk.presence.is_typing(self._conversation, "staff"),
         }
-        before = self._drawn
+        if values == self._values:
+            return {}
+        before, self._values = self._drawn, values
         self._drawn = {name: render(f"widget/regions/{name}.html", **values) for name in REGIONS}
         return {name: html for name, html in self._drawn.items() if html != before.get(name)}

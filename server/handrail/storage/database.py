@@ -1,4 +1,4 @@
-"""The way in to the database. Nothing here blocks the event loop."""
+"""The way in to the database. Nothing here waits for a lock or a commit on the event loop."""
 
 import asyncio
 import sqlite3
@@ -33,6 +33,7 @@ class Database:
         self._engine = engine
         self._writer = Writer(engine)
         self._readers = ThreadPoolExecutor(READERS, "handrail-read")
+        self._glancing: Session | None = None
 
     async def read(self, query: Callable[[Session], T]) -> T:
         def run() -> T:
@@ -41,6 +42,19 @@ class Database:
 
         with _reporting_outages():
             return await asyncio.get_running_loop().run_in_executor(self._readers, run)
+
+    async def glance(self, query: Callable[[Session], T]) -> T:
+        """Like `read`, for a look-up by key. In SQLite that is quicker than reaching a thread."""
+        if self.url:
+            return await self.read(query)
+        with _reporting_outages():
+            if self._glancing is None:
+                # With no transaction, each statement sees the latest commit and holds nothing.
+                self._glancing = Session(self._engine.execution_options(glances=True))
+            try:
+                return query(self._glancing)
+            finally:
+                self._glancing.expunge_all()
 
     async def write(self, change: Callable[[Session], T]) -> T:
         """Returns once the change is durable. If it raises, none of it is kept."""
@@ -74,6 +88,8 @@ class Database:
     async def close(self) -> None:
         await self._writer.close()
         await asyncio.to_thread(self._readers.shutdown)
+        if self._glancing:
+            self._glancing.close()
         self._engine.dispose()
 
 

@@ -8,6 +8,7 @@ calibrated on its own examples at no extra cost.
 from bisect import bisect
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 from tqdm import tqdm
@@ -23,6 +24,7 @@ SPELLING_SHARE = 0.35
 FALL_OFF = 1.5
 RIDGE = 0.05
 USUAL_SHARPNESS = 14.0
+SCORES_KEPT = 512
 EXAMPLE_LIMIT = 3000
 """For one question. Learning takes memory by the square of the number of examples."""
 
@@ -68,8 +70,10 @@ class Classifier:
         self.sharpness = float(self._learned["sharpness"])
         self.usual_score = float(self._learned["usual_score"])
         """The median best score of an example when it is left out."""
+        # One message is scored by several questions, and short replies recur.
+        self.scores = lru_cache(maxsize=SCORES_KEPT)(self._scores)
 
-    def scores(self, text: str) -> Array:
+    def _scores(self, text: str) -> Array:
         """For each group, about 1 for one of its examples and about 0 for an unrelated text."""
         return self.scores_of(text, self._encoder.embed(text))
 
@@ -83,8 +87,8 @@ class Classifier:
         if not words(text):
             return probabilities | {self._answers[-1]: 1.0}
         shares = softmax(np.append(self.scores(text), self._bar) * self.sharpness)
-        for answer, share in zip(self._answers, shares, strict=True):
-            probabilities[answer] += float(share)
+        for answer, share in zip(self._answers, shares.tolist(), strict=True):
+            probabilities[answer] += share
         return probabilities
 
     def _learn(self, groups: Sequence[Group]) -> Arrays:
