@@ -5,7 +5,15 @@ import pytest
 
 from handrail.desk.customer_view import Offers, shown, standing, transcript_text
 from handrail.dialogue import events as e
-from handrail.dialogue.desk_events import approvals, identity, triage, visitors, waiting
+from handrail.dialogue.desk_events import (
+    approvals,
+    articles,
+    identity,
+    memory,
+    triage,
+    visitors,
+    waiting,
+)
 from handrail.dialogue.desk_events.copilot import CopilotAnswered, CopilotAsked
 from handrail.dialogue.desk_events.erasure import Erased
 from handrail.dialogue.desk_events.runs import NodeRun, Progressed, RunCancelled
@@ -81,6 +89,11 @@ HIDDEN = [
     identity.Lapsed,
     visitors.ContextSet,
     waiting.Mailed,
+    articles.Searched,
+    articles.Quoted,
+    memory.DetailOffered,
+    memory.DetailForgotten,
+    memory.ChatRecalled,
 ]
 
 
