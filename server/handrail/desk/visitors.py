@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 from sqlalchemy import Row, bindparam, delete, update
 from sqlmodel import Session, col, or_, select
@@ -153,7 +152,7 @@ def context_news(store: Store, values: Mapping[str, str], view: View) -> list[Ev
     return [] if shown == dict(view.context) else [ContextSet(values=shown)]
 
 
-def _visits(session: Session, caller: Caller) -> Sequence[Row[Any]]:
+def _visits(session: Session, caller: Caller) -> Sequence[Row[str, bool]]:
     whose = {"conversation": caller.conversation, "visitor": caller.visitor}
     return session.connection().execute(_VISITS, whose).all()
 
