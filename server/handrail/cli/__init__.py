@@ -1,5 +1,7 @@
 """The `handrail` command. Each subcommand is a module here, imported only when it is used."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from pkgutil import iter_modules
 from typing import Any
@@ -23,18 +25,25 @@ class Commands(click.Group):
         return getattr(module, "command", None)
 
     def invoke(self, ctx: click.Context) -> Any:
-        try:
+        with plain_errors():
             return super().invoke(ctx)
-        except (click.ClickException, click.exceptions.Exit):
-            raise
-        except DefinitionError as error:
-            count = len(error.problems)
-            heading = f"{count} problems:\n" if count > 1 else ""
-            raise click.ClickException(f"{heading}{error}") from error
-        except (ReaderError, SetupError, Refused) as error:
-            raise click.ClickException(str(error)) from error
-        except _storage_error() as error:
-            raise click.ClickException(str(error)) from error
+
+
+@contextmanager
+def plain_errors() -> Iterator[None]:
+    """What the user can mend becomes a message, with no traceback."""
+    try:
+        yield
+    except (click.ClickException, click.exceptions.Exit):
+        raise
+    except DefinitionError as error:
+        count = len(error.problems)
+        heading = f"{count} problems:\n" if count > 1 else ""
+        raise click.ClickException(f"{heading}{error}") from error
+    except (ReaderError, SetupError, Refused) as error:
+        raise click.ClickException(str(error)) from error
+    except _storage_error() as error:
+        raise click.ClickException(str(error)) from error
 
 
 def _storage_error() -> type[Exception]:

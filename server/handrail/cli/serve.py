@@ -4,19 +4,22 @@ import asyncio
 import errno
 import logging
 import socket
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import click
 from starlette.applications import Starlette
 
 from handrail.cli.options import data_option, host_option, port_option, public_url_option
+from handrail.cli.supervisor import supervise
 from handrail.desk.staff import has_staff
 from handrail.desk.stores import Store, load_store
 from handrail.http.app import create_app
 from handrail.http.server import Server, address_of, listen
 from handrail.storage.database import open_database
+from handrail.storage.engines import URL_VARIABLE, shared_url
 
 
 @click.command("serve")
@@ -25,24 +28,53 @@ from handrail.storage.database import open_database
 @port_option
 @public_url_option
 @data_option
-def command(names: Sequence[str], host: str, port: int, public_url: str, data: Path) -> None:
+@click.option(
+    "--workers",
+    type=click.IntRange(1, 64),
+    default=1,
+    show_default=True,
+    metavar="N",
+    help="How many processes serve. More than one needs PostgreSQL.",
+)
+def command(
+    names: Sequence[str], host: str, port: int, public_url: str, data: Path, workers: int
+) -> None:
     """Serve the widget and the staff inbox.
 
     Each STORE is a folder with a store.toml, or the name of an example store.
     """
+    if workers > 1 and not shared_url():
+        raise click.ClickException(
+            "Several workers need PostgreSQL: on SQLite they would not hear of each other. "
+            f"Set {URL_VARIABLE}, and bring this desk along with `handrail db copy`."
+        )
     with take_port(host, port) as listener:
-        stores = ready_stores(names, data)
-        address = public_url or address_of(listener)
-        banner = [f"Handrail is running at {address_of(listener)}", ""]
-        banner += [f"Staff inbox: {address}/inbox"]
-        if not asyncio.run(_is_staffed(data)):
-            banner += [f"Nobody can sign in yet. Run: handrail staff add EMAIL --data {data}"]
-        for store in stores:
-            tag = f'<script async src="{address}/widget.js?store={store.id}"></script>'
-            banner += ["", f"Put this on the pages of {store.settings.name}:", f"  {tag}"]
-        if not public_url and any(store.mail_server or store.destinations for store in stores):
-            banner += ["", f"Links in mail and alerts lead to {address}. Set --public-url."]
-        run(create_app(data, stores), listener, banner, public_url)
+        work = partial(_serve, names, listener, public_url, data)
+        if workers == 1:
+            work(click.echo)
+        else:
+            supervise(work, workers)
+
+
+def _serve(
+    names: Sequence[str],
+    listener: socket.socket,
+    public_url: str,
+    data: Path,
+    show: Callable[[str], None],
+) -> None:
+    stores = ready_stores(names, data)
+    address = public_url or address_of(listener)
+    banner = [f"Handrail is running at {address_of(listener)}", ""]
+    banner += [f"Staff inbox: {address}/inbox"]
+    if not asyncio.run(_is_staffed(data)):
+        banner += [f"Nobody can sign in yet. Run: handrail staff add EMAIL --data {data}"]
+    for store in stores:
+        tag = f'<script async src="{address}/widget.js?store={store.id}"></script>'
+        banner += ["", f"Put this on the pages of {store.settings.name}:", f"  {tag}"]
+    if not public_url and any(store.mail_server or store.destinations for store in stores):
+        banner += ["", f"Links in mail and alerts lead to {address}. Set --public-url."]
+    run(create_app(data, stores), listener, banner, public_url, show)
 
 
 async def _is_staffed(data: Path) -> bool:
@@ -82,10 +114,14 @@ def ready_stores(names: Iterable[str | Path], data: Path) -> list[Store]:
 
 
 def run(
-    app: Starlette, listener: socket.socket, banner: Sequence[str], public_url: str = ""
+    app: Starlette,
+    listener: socket.socket,
+    banner: Sequence[str],
+    public_url: str = "",
+    show: Callable[[str], None] = click.echo,
 ) -> None:
     """Serve until interrupted. The banner is printed once its addresses work."""
     logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s")
     text = "\n".join(["", *banner, "", "Press Ctrl+C to stop."])
     with suppress(KeyboardInterrupt):
-        Server(app, lambda: click.echo(text), public_url).run([listener])
+        Server(app, lambda: show(text), public_url).run([listener])
