@@ -12,7 +12,7 @@ from handrail.dialogue.fold import fold
 from handrail.dialogue.questions import NONE, Answer
 from handrail.testing import Rehearsal, rehearse
 
-CHATS_A_SEED = 25
+CHATS_A_SEED = 40
 YESES = ["yes", "Yes, go ahead", "sure thing"]
 OTHERS = [
     "no", "yes but not yet", "the second one", "hello there, and also this", "Return an item",
