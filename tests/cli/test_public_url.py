@@ -5,8 +5,8 @@ from handrail.cli import main
 from handrail.http.server import Server
 
 
-@pytest.mark.parametrize("url", ["help.example.com", "https://example.com/help", "ftp://a.example"])
-def test_a_public_url_is_a_scheme_and_a_host(url):
+@pytest.mark.parametrize("url", ["help.example.com", "https://a.example/?x", "ftp://a.example"])
+def test_a_public_url_is_a_scheme_a_host_and_a_plain_path(url):
     result = CliRunner().invoke(main, ["serve", "outdoor", "--public-url", url])
     assert result.exit_code == 2 and "https://help.example.com" in result.output
 
@@ -19,7 +19,7 @@ def test_links_and_the_tag_start_with_the_public_url(tmp_path, monkeypatch):
 
     monkeypatch.setattr(Server, "main_loop", stop_at_once)
     monkeypatch.setattr("handrail.desk.stores.Store.prepare_reader", lambda store: None)
-    options = ["--port", "0", "--data", str(tmp_path), "--public-url", "https://Help.example.com/"]
+    options = ["--port", "0", "--data", str(tmp_path), "--public-url", "https://A.example/Help/"]
     result = CliRunner().invoke(main, ["serve", "outdoor", *options])
-    assert starts == ["https://help.example.com"]
-    assert 'src="https://help.example.com/widget.js?store=outdoor"' in result.output
+    assert starts == ["https://a.example/Help"]
+    assert 'src="https://a.example/Help/widget.js?store=outdoor"' in result.output

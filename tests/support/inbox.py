@@ -40,11 +40,11 @@ SCRIPT = {
 
 
 @contextmanager
-def staffed_server(data, store=None):
+def staffed_server(data, store=None, **options):
     store = store or load_store("outdoor", data, reader=ScriptedReader(SCRIPT))
     # Argon2 at full cost would take most of these tests' time. The desk's own tests pay it.
     cheap = patch("handrail.desk.staff._hasher", PasswordHasher.from_parameters(profiles.CHEAPEST))
-    with cheap, LiveServer(data, [store], demo=True) as server:
+    with cheap, LiveServer(data, [store], demo=True, **options) as server:
         server.staff = {email: hire(server, email) for email in (ROBIN, SAM)}
         yield server
 

@@ -12,9 +12,9 @@ PATIENCE = 20
 class LiveServer:
     """`with LiveServer(data, [store]) as server`. A restart keeps the data and the port."""
 
-    def __init__(self, data, stores, *, demo=False):
+    def __init__(self, data, stores, *, demo=False, prefix="", proxies=()):
         self.data, self.stores, self.demo = data, stores, demo
-        self.port = 0
+        self.port, self.prefix, self.proxies = 0, prefix, proxies
 
     def __enter__(self):
         self.start()
@@ -28,7 +28,7 @@ class LiveServer:
         self.port, self.url = listener.getsockname()[1], address_of(listener)
         self.app = create_app(self.data, self.stores, demo=self.demo)
         settled = threading.Event()
-        self._server = Server(self.app, settled.set)
+        self._server = Server(self.app, settled.set, self.url + self.prefix, self.proxies)
 
         async def serve():
             self._loop = asyncio.get_running_loop()

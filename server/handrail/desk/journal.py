@@ -10,6 +10,7 @@ from weakref import WeakValueDictionary
 
 from sqlmodel import Session
 
+from handrail.desk import metrics
 from handrail.desk.feed import Feed
 from handrail.desk.refusals import NotSaved, Refused
 from handrail.desk.state import State
@@ -144,6 +145,7 @@ class Journal:
         await self._db.write_together(write_appends, append)
         self._remember(state)
         self.feed.publish(conversation, entries)
+        metrics.count_committed(store, entries)
         if state.owes_work:
             self.on_work_owed(conversation)
         return state

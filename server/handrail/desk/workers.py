@@ -2,8 +2,10 @@
 
 import asyncio
 import logging
+import time
 from dataclasses import dataclass
 
+from handrail.desk import metrics
 from handrail.desk.calls import Calls, give_up_on
 from handrail.desk.journal import Decision, Journal
 from handrail.desk.memory.memories import Memories
@@ -126,6 +128,7 @@ class Workers:
             await self._take_turn(job, store, state.view)
 
     async def _take_turn(self, job: _Job, store: Store, base: View) -> None:
+        began = time.perf_counter()
         memory = await self.memories.for_turn(store.id, base)
         off = await self._db.glance(lambda session: mode_of(session, store.id)) in WITHOUT_AGENT
         events = await take_turn(
@@ -139,9 +142,11 @@ class Workers:
         )
         if state is None:
             job.woken = True
-        elif state.view.needs_turn:
+            return
+        metrics.TURNS.labels(store.id).observe(time.perf_counter() - began)
+        if state.view.needs_turn:
             raise RuntimeError("The turn left its messages unanswered")
-        elif call := state.view.open_call:
+        if call := state.view.open_call:
             await self._begin(job, store, call)
 
     async def _begin(self, job: _Job, store: Store, call: OpenCall) -> None:

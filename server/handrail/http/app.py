@@ -18,6 +18,7 @@ from handrail.http import (
     articles,
     builder,
     inbox,
+    monitoring,
     photos,
     staff_tools,
     storefront,
@@ -42,6 +43,7 @@ def create_app(data: Path, stores: Sequence[Store], *, demo: bool = False) -> St
     return Starlette(
         routes=[
             Route("/", home),
+            *monitoring.routes,
             *widget.routes,
             *photos.routes,
             *articles.routes,
@@ -56,7 +58,7 @@ def create_app(data: Path, stores: Sequence[Store], *, demo: bool = False) -> St
             *(storefront.routes if demo else ()),
             Mount("/static", VersionedFiles(directory=STATIC_FOLDER)),
         ],
-        middleware=[Middleware(GZipMiddleware)],
+        middleware=[Middleware(monitoring.CountSockets), Middleware(GZipMiddleware)],
         exception_handlers={404: _not_found},
         lifespan=lifespan,
     )

@@ -1,7 +1,6 @@
 """An article's own page, for anyone, and the search that the reply box offers to staff."""
 
 import asyncio
-from urllib.parse import urljoin
 
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
@@ -40,8 +39,12 @@ async def offer(request: Request, login: SignedIn) -> Response:
     question = request.query_params.get("question", "")[:MESSAGE_LIMIT]
     searched = await store.knowledge.search(question, OFFERED)
     here = desk.outbox.public_url or str(request.base_url)
-    found = [each.model_dump() | {"link": urljoin(here, each.link)} for each in searched.best]
+    found = [each.model_dump() | {"link": _in_full(each.link, here)} for each in searched.best]
     return JSONResponse(found, headers=PRIVATE)
+
+
+def _in_full(link: str, desk: str) -> str:
+    return desk.rstrip("/") + link if link.startswith("/") else link
 
 
 routes = [

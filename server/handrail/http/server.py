@@ -1,12 +1,16 @@
 """Runs the app on uvicorn."""
 
 import socket
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from urllib.parse import urlsplit
 
 import uvicorn
 from starlette.applications import Starlette
 
 from handrail.http.frames import SOCKET_LIMIT
+from handrail.http.prefix import UnderPrefix
+
+LOOPBACK = ("127.0.0.1", "::1")
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -29,9 +33,17 @@ class Server(uvicorn.Server):
     Links in mail and alerts start with `public_url`, or else with the address that it listens on.
     """
 
-    def __init__(self, app: Starlette, on_ready: Callable[[], None], public_url: str = "") -> None:
+    def __init__(
+        self,
+        app: Starlette,
+        on_ready: Callable[[], None],
+        public_url: str = "",
+        proxies: Sequence[str] = (),
+    ) -> None:
+        prefix = urlsplit(public_url).path
         config = uvicorn.Config(
-            app,
+            UnderPrefix(app, prefix) if prefix else app,
+            forwarded_allow_ips=list(proxies or LOOPBACK),
             lifespan="on",
             log_config=None,
             access_log=False,

@@ -13,6 +13,7 @@ from starlette.responses import HTMLResponse, Response
 from starlette.staticfiles import StaticFiles
 from starlette.types import Scope
 
+from handrail.http.prefix import with_prefix
 from handrail.service.links import article_page, image_policy, within
 
 STATIC_FOLDER = Path(str(files("handrail_web") / "static"))
@@ -53,7 +54,7 @@ environment.tests["within"] = within
 
 
 def render(name: str, /, **values: object) -> str:
-    return environment.get_template(name).render(values)
+    return with_prefix(environment.get_template(name).render(values))
 
 
 def page(

@@ -143,7 +143,8 @@ class _Attempt:
             cause = self.page.hide_in(cause_of(error))
             # A traceback would repeat a secret that the error quotes.
             trace = not isinstance(error, BackEndError) and cause == cause_of(error)
-            log.error("Tool %s failed: %s", self.started.tool, cause, exc_info=trace)
+            tool = self.started.tool
+            log.error("Tool %s failed: %s", tool, cause, exc_info=trace, extra={"private": cause})
             may_have_changed = self.started.changes and (self.begun or interrupted_since)
             return self.finish("unknown" if may_have_changed else "failed", note=cause)
 

@@ -34,7 +34,8 @@ def within(address: str, hosts: Sequence[str]) -> bool:
 
 def article_page(address: str) -> str:
     """Its path if it is that of an article's page. Linked without a host, it stays on the desk."""
-    match = re.fullmatch(rf"(?:https?://[^/]+)?({ARTICLE_PAGES}[^\x00-\x20\\]+)", address)
+    desk = r"https?://[^/]+(?:/[\w.~-]+)*?"
+    match = re.fullmatch(rf"(?:{desk})?({ARTICLE_PAGES}[^\x00-\x20\\]+)", address)
     return match[1] if match else ""
 
 

@@ -30,11 +30,13 @@ def copy(source: Connection, target: Connection, progress: Callable[[int], objec
     if used := [table.name for table in tables if count(target, table)]:
         raise StorageError(f"The new database is not empty: it has {used[0]}. Use a fresh one.")
     for table in tables:
-        for rows in source.execute(select(table)).mappings().partitions(ROWS_AT_ONCE):
+        streamed = select(table).execution_options(yield_per=ROWS_AT_ONCE)
+        for rows in source.execute(streamed).mappings().partitions(ROWS_AT_ONCE):
             target.execute(insert(table), [dict(row) for row in rows])
             progress(len(rows))
         if count(source, table) != count(target, table):
             raise StorageError(f"Not all of {table.name} arrived, so nothing was kept.")
-        if (serial := table.autoincrement_column) is not None:
+        serial = table.autoincrement_column
+        if serial is not None and target.dialect.name == "postgresql":
             sequence = func.pg_get_serial_sequence(table.name, serial.name)
             target.execute(select(func.setval(sequence, func.max(serial))))

@@ -4,7 +4,7 @@ import asyncio
 import sqlite3
 from collections.abc import AsyncIterator, Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import ExitStack, asynccontextmanager, contextmanager
 from pathlib import Path
 from typing import TypeVar, cast
 
@@ -14,6 +14,7 @@ from sqlmodel import Session
 
 from handrail.storage import postgres, sqlite
 from handrail.storage.engines import URL_VARIABLE, shared_url
+from handrail.storage.folder_lock import holding
 from handrail.storage.migrations import MigrationError, migrate
 from handrail.storage.writer import Writer
 
@@ -118,26 +119,30 @@ async def open_database(data: Path, url: str | None = None) -> AsyncIterator[Dat
         raise StorageError(f"{URL_VARIABLE} should look like postgresql://USER@HOST/DATABASE.")
     engine = postgres.engine_for(url) if url else sqlite.engine_for(file)
     database = Database(engine, url)
-    try:
-        await asyncio.to_thread(_prepare, file, engine, url)
-        yield database
-    finally:
-        await database.close()
+    with ExitStack() as held:
+        try:
+            await asyncio.to_thread(_prepare, file, engine, url, held)
+            yield database
+        finally:
+            await database.close()
 
 
-def _prepare(file: Path, engine: Engine, url: str) -> None:
+def _prepare(file: Path, engine: Engine, url: str, held: ExitStack) -> None:
     try:
         file.parent.mkdir(parents=True, exist_ok=True)
+        held.enter_context(holding(file.parent))
         if not (url or file.exists()):
             file.touch(mode=0o600)
         migrate(engine)
     except (OSError, DBAPIError, MigrationError) as error:
-        cause = str(error.orig if isinstance(error, DBAPIError) else error)
-        # libpq quotes a URL that it cannot parse, password and all.
-        which, cause = (
-            (f"in {URL_VARIABLE}", cause.replace(url, "the URL")) if url else (file, cause)
-        )
+        which, cause = f"in {URL_VARIABLE}" if url else file, cause_without_url(error, url)
         raise StorageError(f"Cannot open the database {which}: {cause}") from None
+
+
+def cause_without_url(error: Exception, url: str) -> str:
+    """libpq quotes a URL that it cannot parse, password and all."""
+    cause = str(error.orig if isinstance(error, DBAPIError) else error)
+    return cause.replace(url, "the URL") if url else cause
 
 
 @contextmanager

@@ -38,6 +38,16 @@ def engine_for(url: str) -> Engine:
     return engine
 
 
+def has_other_users(engine: Engine) -> bool:
+    """Whether Handrail has any other connection to this database."""
+    others = (
+        "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database()"
+        " AND application_name = 'handrail' AND pid <> pg_backend_pid()"
+    )
+    with engine.connect() as connection:
+        return bool(connection.exec_driver_sql(others).scalar())
+
+
 def announce(connection: Connection, sender: str, conversations: Collection[str]) -> None:
     """Other processes hear of it when, and only if, the transaction commits."""
     left = iter(conversations)

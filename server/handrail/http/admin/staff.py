@@ -17,6 +17,7 @@ from handrail.desk.staff import checked_email, list_staff
 from handrail.http.access import joining
 from handrail.http.access.guards import FORM_LIMIT, admin_only
 from handrail.http.access.identity import desk_of
+from handrail.http.prefix import prefix
 from handrail.http.templates import page
 from handrail.storage.tables import Role, Staff
 
@@ -54,7 +55,7 @@ async def team(request: Request, login: SignedIn) -> Response:
     except Refused as refusal:
         return await _team(request, login, 400, problem=str(refusal), email=email, access=access)
     # The guard has checked the origin. It is where this admin reaches the desk, scheme and all.
-    link = f"{request.headers['origin']}{joining.PATH}#{token}"
+    link = f"{request.headers['origin']}{prefix.get()}{joining.PATH}#{token}"
     return await _team(request, login, link=link, invited=checked_email(email))
 
 

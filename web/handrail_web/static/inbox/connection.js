@@ -2,6 +2,7 @@
 const SIGNED_OUT = 4401;
 const ACCESS_CHANGED = 4403;
 const PATIENCE = 5000;
+const PREFIX = new URL("../..", import.meta.url).pathname.slice(0, -1);
 
 const inbox = document.getElementById("inbox");
 const offline = document.getElementById("offline");
@@ -27,7 +28,8 @@ inbox.addEventListener("htmx:ws:close", ({ detail: { code } }) => {
   stopExpecting();
   inbox.dataset.live = "no";
   if (code === SIGNED_OUT) {
-    location.replace(`/inbox/sign-in?${new URLSearchParams({ next: location.pathname + location.search })}`);
+    const next = location.pathname.slice(PREFIX.length) + location.search;
+    location.replace(`${PREFIX}/inbox/sign-in?${new URLSearchParams({ next })}`);
   } else if (code === ACCESS_CHANGED) {
     location.reload();
   } else if (connection.config.reconnectCodes.includes(code)) {

@@ -2,8 +2,8 @@
 {% filter replace("  ", "") %}
 (() => {
   const store = {{ store.address|tojson }};
-  const desk = new URL(document.currentScript.src).origin;
-  const key = `handrail:${desk}/${store}`;
+  const { origin: desk, href: home } = new URL(".", document.currentScript.src);
+  const key = `handrail:${home}${store}`;
   const complain = (why) => console.error(`Handrail: ${why}`);
   if (![desk, ...{{ store.settings.widget.origins|tojson }}].includes(origin)) {
     return complain(origin === "null" ? "open this page over http or https." : `add "${origin}" to origins under [widget] in store.toml, and restart.`);
@@ -66,7 +66,7 @@
     loaded = kept;
     frame = document.createElement("iframe");
     frame.title = {{ ("Chat with " ~ store.settings.name)|tojson }};
-    frame.src = `${desk}/chat/${store}`;
+    frame.src = `${home}chat/${store}`;
     {# Only the desk's origin gets the private port, and all talk goes through that. #}
     frame.onload = () => {
       const channel = new MessageChannel();

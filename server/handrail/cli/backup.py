@@ -1,0 +1,21 @@
+"""`handrail backup`"""
+
+from pathlib import Path
+
+import click
+
+from handrail.cli.options import data_option
+from handrail.storage.backups.saving import back_up
+from handrail.storage.engines import shared_url
+
+
+@click.command("backup")
+@click.argument("archive", type=click.Path(dir_okay=False, resolve_path=True, path_type=Path))
+@data_option
+def command(archive: Path, data: Path) -> None:
+    """Save the database and the data folder to the new zip file ARCHIVE.
+
+    The server may be running. The archive is not encrypted, and holds customers' messages.
+    """
+    files = back_up(data, shared_url(), archive)
+    click.echo(f"Saved {files:,} files to {archive} ({archive.stat().st_size / 1e6:,.1f} MB).")

@@ -1,0 +1,1 @@
+"""A whole desk in one archive, and back again."""
