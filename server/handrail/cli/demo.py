@@ -6,6 +6,7 @@ from pathlib import Path
 
 import click
 
+from handrail.cli.logs import start_logging
 from handrail.cli.options import FOLDER, host_option, port_option
 from handrail.cli.serve import ready_stores, run, take_port
 from handrail.desk.folders import DATA
@@ -33,6 +34,7 @@ FIRST_STORE = "outdoor"
 )
 def command(host: str, port: int, data: Path) -> None:
     """Try Handrail on made-up shops, with no set-up."""
+    start_logging("text")
     with take_port(host, port) as listener:
         examples = example_stores()
         stores = ready_stores([examples.pop(FIRST_STORE), *examples.values()], data)

@@ -2,7 +2,6 @@
 
 import asyncio
 import errno
-import logging
 import socket
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
@@ -12,7 +11,15 @@ from pathlib import Path
 import click
 from starlette.applications import Starlette
 
-from handrail.cli.options import data_option, host_option, port_option, public_url_option
+from handrail.cli.logs import start_logging
+from handrail.cli.options import (
+    data_option,
+    host_option,
+    log_format_option,
+    port_option,
+    public_url_option,
+    trusted_proxy_option,
+)
 from handrail.cli.supervisor import supervise
 from handrail.desk.staff import has_staff
 from handrail.desk.stores import Store, load_store
@@ -27,6 +34,8 @@ from handrail.storage.engines import URL_VARIABLE, shared_url
 @host_option
 @port_option
 @public_url_option
+@trusted_proxy_option
+@log_format_option
 @data_option
 @click.option(
     "--workers",
@@ -37,7 +46,14 @@ from handrail.storage.engines import URL_VARIABLE, shared_url
     help="How many processes serve. More than one needs PostgreSQL.",
 )
 def command(
-    names: Sequence[str], host: str, port: int, public_url: str, data: Path, workers: int
+    names: Sequence[str],
+    host: str,
+    port: int,
+    public_url: str,
+    proxies: Sequence[str],
+    log_format: str,
+    data: Path,
+    workers: int,
 ) -> None:
     """Serve the widget and the staff inbox.
 
@@ -49,10 +65,11 @@ def command(
             f"Set {URL_VARIABLE}, and bring this desk along with `handrail db copy`."
         )
     with take_port(host, port) as listener:
-        work = partial(_serve, names, listener, public_url, data)
+        work = partial(_serve, names, listener, public_url, proxies, log_format, data)
         if workers == 1:
             work(click.echo)
         else:
+            start_logging(log_format)
             supervise(work, workers)
 
 
@@ -60,9 +77,12 @@ def _serve(
     names: Sequence[str],
     listener: socket.socket,
     public_url: str,
+    proxies: Sequence[str],
+    log_format: str,
     data: Path,
     show: Callable[[str], None],
 ) -> None:
+    start_logging(log_format)
     stores = ready_stores(names, data)
     address = public_url or address_of(listener)
     banner = [f"Handrail is running at {address_of(listener)}", ""]
@@ -74,7 +94,7 @@ def _serve(
         banner += ["", f"Put this on the pages of {store.settings.name}:", f"  {tag}"]
     if not public_url and any(store.mail_server or store.destinations for store in stores):
         banner += ["", f"Links in mail and alerts lead to {address}. Set --public-url."]
-    run(create_app(data, stores), listener, banner, public_url, show)
+    run(create_app(data, stores), listener, banner, public_url, show, proxies)
 
 
 async def _is_staffed(data: Path) -> bool:
@@ -119,9 +139,9 @@ def run(
     banner: Sequence[str],
     public_url: str = "",
     show: Callable[[str], None] = click.echo,
+    proxies: Sequence[str] = (),
 ) -> None:
     """Serve until interrupted. The banner is printed once its addresses work."""
-    logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s")
     text = "\n".join(["", *banner, "", "Press Ctrl+C to stop."])
     with suppress(KeyboardInterrupt):
-        Server(app, lambda: show(text), public_url).run([listener])
+        Server(app, lambda: show(text), public_url, proxies).run([listener])
