@@ -13,7 +13,7 @@ PROGRAM = Path(__file__).parents[1] / "support" / "starting_together.py"
 def test_processes_that_start_at_once_all_migrate_each_kind_of_database(tmp_path, postgres):
     with postgres.database(migrated=False) as url:
         command = [sys.executable, "-P", PROGRAM, tmp_path / "a", "", tmp_path / "b", url]
-        assert subprocess.check_output(command, text=True).splitlines() == ["0 0 0 0"] * 2
+        assert subprocess.check_output(command, text=True).splitlines() == ["0 0 0"] * 2
 
 
 async def test_a_new_file_that_another_process_is_setting_up_is_waited_for(tmp_path):

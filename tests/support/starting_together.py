@@ -12,7 +12,7 @@ import psycopg  # noqa: F401
 
 from handrail.storage.database import open_database
 
-PROCESSES = 4
+PROCESSES = 3
 
 
 async def start(data, url, together):

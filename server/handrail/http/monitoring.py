@@ -53,7 +53,8 @@ class CountSockets:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "websocket":
-            return await self.app(scope, receive, send)
+            await self.app(scope, receive, send)
+            return
         side = "customer" if scope["path"].startswith("/chat/") else "staff"
         with metrics.SOCKETS.labels(side).track_inprogress():
             await self.app(scope, receive, send)

@@ -34,7 +34,8 @@ class UnderPrefix:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
-            return await self.app(scope, receive, send)
+            await self.app(scope, receive, send)
+            return
         if f"{scope['path']}/".startswith(f"{self.path}/"):
             scope = {
                 **scope,
