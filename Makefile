@@ -41,9 +41,11 @@ docs: setup ## Write docs/commands.md from the commands
 	.tools/bin/python -m pip install --quiet uv==$(UV_VERSION)
 	@touch $@
 
-# --inexact leaves alone the plugins that you have installed.
+# --inexact leaves alone the plugins that you have installed. Bytecode is compiled here, as pip
+# would, because a start takes twice as long without it and Python may not be allowed to write it.
 .venv/.synced: .tools/.uv-$(UV_VERSION) pyproject.toml uv.lock
-	$(UV) sync --frozen --inexact --python .tools/bin/python
+	$(UV) sync --frozen --inexact --compile-bytecode --python .tools/bin/python
+	$(BIN)/python -m compileall -q server plugins
 	@touch $@
 
 include web/vendor.mk
