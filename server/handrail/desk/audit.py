@@ -6,6 +6,7 @@ from datetime import UTC, date, datetime, time
 from functools import partial
 from typing import Any
 
+from sqlalchemy import bindparam, insert
 from sqlmodel import Session, col, or_, select, update
 
 from handrail.desk.blanking import MONEY_SLOTS
@@ -16,10 +17,21 @@ from handrail.dialogue.desk_events.approvals import Decided
 from handrail.dialogue.desk_events.triage import Blocked
 from handrail.storage.audit import AuditEntry
 from handrail.storage.log import Entry
+from handrail.storage.statements import Statement
+from handrail.storage.tables import table_of
 
 CUSTOMER = "Customer, through the agent"
 PAGE = 50
 Write = Callable[[Session], object]
+_rows = table_of(AuditEntry)
+_BLANK = {name: x.default for name, x in AuditEntry.model_fields.items() if name != "id"}
+_ADD = Statement(insert(_rows))
+_OF_CALL = Statement(
+    select(AuditEntry.id, AuditEntry.amount)
+    .filter_by(conversation=bindparam("conversation"), call=bindparam("call"))
+    .order_by(col(AuditEntry.id))
+)
+_AMEND = Statement(update(_rows).where(_rows.c.id == bindparam("entry")))
 
 
 @dataclass(frozen=True)
@@ -73,7 +85,7 @@ class Audit(Part):
 
         def add(session: Session, **fields: Any) -> None:
             fields |= {"at": entry.at, "store": state.store, "conversation": state.conversation}
-            session.add(AuditEntry(**fields))
+            _ADD.run(session, _BLANK | fields)
 
         match entry.event:
             case e.CallStarted(changes=True) as call:
@@ -114,17 +126,18 @@ def _entry_of(session: Session, conversation: str, call: str) -> AuditEntry | No
 
 
 def _settle(session: Session, conversation: str, finished: e.CallFinished) -> None:
-    if entry := _entry_of(session, conversation, finished.key):
-        entry.outcome = finished.receipt.status
+    for entry, amount in _OF_CALL.rows(session, conversation=conversation, call=finished.key)[:1]:
+        news = {"entry": entry, "outcome": finished.receipt.status}
         if finished.return_ and not (finished.refunded or finished.credited):
-            entry.topic, entry.detail = (
-                "change",
-                f"Return {finished.return_.state}. Nothing was paid here.",
-            )
-            return
-        if (at_stake := finished.at_stake) and not entry.amount:
-            entry.topic = "money"
-            entry.amount, entry.currency = str(at_stake.amount), at_stake.currency
+            detail = f"Return {finished.return_.state}. Nothing was paid here."
+            news |= {"topic": "change", "detail": detail}
+        elif (at_stake := finished.at_stake) and not amount:
+            news |= {
+                "topic": "money",
+                "amount": str(at_stake.amount),
+                "currency": at_stake.currency,
+            }
+        _AMEND.run(session, news)
 
 
 def _decision(session: Session, conversation: str, decided: Decided) -> dict[str, Any]:

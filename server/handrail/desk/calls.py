@@ -44,7 +44,7 @@ class Calls:
             await record(refuse_call(call.started, obstacle))
             return
         if order := call.started.values.get("order_id"):
-            kept = await self._db.read(lambda s: returns.of_order(s, store.id, order))
+            kept = await self._db.glance(lambda s: returns.of_order(s, store.id, order))
             call = replace(call, returns=kept)
         oversight = oversight_of(self._journal, store, conversation, call.started.key)
         run = partial(

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from functools import lru_cache
 from typing import Literal
 
 from babel.dates import format_date, format_skeleton, format_time, get_timezone_name
@@ -20,18 +21,24 @@ class Expectation:
     open: bool
     opens: str
     """The next opening in words. Empty while it is open, or if none is in sight."""
-    online: Sequence[str]
+    online: tuple[str, ...]
     text: str
     """All of that in a few of the store's own words."""
 
 
 def expect(store: Store, online: Sequence[str], at: datetime) -> Expectation:
+    # Shifts begin and end on the minute, and every update to every customer asks.
+    return _expect(store, tuple(online), at.replace(second=0, microsecond=0))
+
+
+@lru_cache(maxsize=64)
+def _expect(store: Store, online: tuple[str, ...], at: datetime) -> Expectation:
     settings = store.settings
     opening = next_open(settings.hours.open, settings.hours.holidays, settings.time_zone, at)
     is_open = opening == at
     opens = _in_words(store, opening, at) if opening and not is_open else ""
     # An inbox left open overnight is not someone on duty.
-    online = online if is_open else []
+    online = online if is_open else ()
     if names := list(online[:NAMES_SHOWN]):
         text = store.line(
             "team.online", names=format_list(names, locale=settings.locale), count=len(names)

@@ -29,7 +29,7 @@ MAIN = "main"
 """The agent that store.toml describes."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Store:
     id: str
     """Its folder's name, as it appears in addresses and the database."""

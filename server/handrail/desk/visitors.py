@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import Row, bindparam, delete, update
+from sqlalchemy import bindparam, delete, update
 from sqlmodel import Session, col, or_, select
 
 from handrail.desk import customer_view
@@ -22,16 +22,21 @@ from handrail.dialogue.desk_events.visitors import ContextSet, Rated
 from handrail.dialogue.events import Event
 from handrail.dialogue.view import View
 from handrail.storage.database import StorageError
+from handrail.storage.engines import upsert
 from handrail.storage.log import Entry
+from handrail.storage.statements import Statement
+from handrail.storage.tables import now, table_of
 from handrail.storage.visits import Notice, Visit
 
 CONTEXT_LIMIT = 2000
 BLOCKED = "This store is not taking messages from this browser."
-# Built once, since they run for every message and every socket.
-_NOTICE = select(Notice.text).where(Notice.store == bindparam("store"))
-_VISITS = select(Visit.conversation, Visit.blocked).where(
-    or_(Visit.conversation == bindparam("conversation"), Visit.visitor == bindparam("visitor"))
+_NOTICE = Statement(select(Notice.text).where(Notice.store == bindparam("store")))
+_VISITS = Statement(
+    select(Visit.conversation, Visit.blocked).where(
+        or_(Visit.conversation == bindparam("conversation"), Visit.visitor == bindparam("visitor"))
+    )
 )
+_BEGIN = Statement(upsert(table_of(Visit)).on_conflict_do_nothing())
 
 
 @dataclass(frozen=True)
@@ -57,10 +62,11 @@ class Visitors(Part):
             most = f"The limit is {limits.messages_per_minute} messages a minute."
             raise Refused(f"That is a little too fast. {most} Wait a moment, then retry.")
         try:
-            visits = await self.core.db.glance(lambda session: _visits(session, caller))
-            if any(visit.blocked for visit in visits):
+            whose = {"conversation": caller.conversation, "visitor": caller.visitor}
+            visits = await self.core.db.glance(lambda session: _VISITS.rows(session, **whose))
+            if any(blocked for _, blocked in visits):
                 raise Refused(BLOCKED)
-            if all(visit.conversation != caller.conversation for visit in visits):
+            if all(conversation != caller.conversation for conversation, _ in visits):
                 await self._begin(caller)
         except StorageError as error:
             raise NotSaved from error
@@ -70,12 +76,9 @@ class Visitors(Part):
         if not self._new_chats.allows(caller.store.id, caller.address, limit=limit):
             most = f"The limit is {limit} an hour."
             raise Refused(f"Too many chats were started from your network. {most} Try again later.")
-
-        def write(session: Session) -> None:
-            if not session.get(Visit, caller.conversation):
-                session.add(Visit(conversation=caller.conversation, visitor=caller.visitor))
-
-        await self.core.db.write(write)
+        whose = {"conversation": caller.conversation, "visitor": caller.visitor}
+        visit = {**whose, "blocked": False, "created": now()}
+        await self.core.db.write(lambda session: _BEGIN.run(session, visit))
 
     async def earlier_chats(self, conversation: str) -> list[str]:
         """Those from the same browser with no logging out between, the latest first."""
@@ -107,9 +110,7 @@ class Visitors(Part):
         await self.core.journal.append(conversation, lambda view: Decision([rated]))
 
     async def notice(self, store: Store) -> str:
-        pinned = await self.core.db.glance(
-            lambda s: s.connection().scalar(_NOTICE, {"store": store.id})
-        )
+        pinned = await self.core.db.glance(lambda session: _NOTICE.value(session, store=store.id))
         return store.settings.widget.notice if pinned is None else str(pinned)
 
     async def pin(self, store_id: str, text: str | None) -> None:
@@ -150,11 +151,6 @@ def context_news(store: Store, values: Mapping[str, str], view: View) -> list[Ev
     public = store.settings.identity.public_context
     shown = {key: mask_cards(value, store) for key, value in values.items() if key in public}
     return [] if shown == dict(view.context) else [ContextSet(values=shown)]
-
-
-def _visits(session: Session, caller: Caller) -> Sequence[Row[str, bool]]:
-    whose = {"conversation": caller.conversation, "visitor": caller.visitor}
-    return session.connection().execute(_VISITS, whose).all()
 
 
 def _block(session: Session, conversation: str, blocked: bool) -> None:

@@ -1,7 +1,8 @@
 """Works out which requests a message makes, from readings of the whole and of its clauses."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from handrail.dialogue import phrasing
 from handrail.dialogue.candidates import is_bare
@@ -9,6 +10,7 @@ from handrail.dialogue.questions import NONE, Question
 from handrail.dialogue.readings import Reading
 from handrail.dialogue.stock import intent_question
 from handrail.dialogue.turn import Turn
+from handrail.service.services import CheckedService
 
 WORTH_A_GUESS = 0.4
 """The confidence at which a clause that is under the gate is asked about, and not ignored."""
@@ -44,7 +46,12 @@ def topic_questions(turn: Turn, text: str) -> list[Question]:
         and len(phrasing.words(clause)) > 1
         and not is_bare(clause, turn.view.candidates)
     ]
-    return [intent_question(turn.service.intents.values(), each) for each in (text, *clauses)]
+    return [replace(_question_of(turn.service), said=(each,)) for each in (text, *clauses)]
+
+
+@lru_cache(maxsize=32)
+def _question_of(service: CheckedService) -> Question:
+    return intent_question(service.intents.values())
 
 
 def topics_in(questions: Sequence[Question], readings: Sequence[Reading]) -> Topics:

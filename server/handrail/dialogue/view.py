@@ -1,7 +1,7 @@
 """The state of a conversation. It is bounded, so a long chat costs no more than a short one."""
 
 from copy import copy
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Literal, Self
 
 from handrail.dialogue import events as e
@@ -212,10 +212,8 @@ class View:
 
     def fork(self) -> Self:
         """A copy to try a turn on, so that a turn that is not committed leaves no trace."""
-        return replace(
-            self,
-            values=dict(self.values),
-            misses=dict(self.misses),
-            request=self.request and self.request.fork(),
-            aside=self.aside and self.aside.fork(),
-        )
+        twin = copy(self)
+        twin.values, twin.misses = dict(self.values), dict(self.misses)
+        twin.request = self.request and self.request.fork()
+        twin.aside = self.aside and self.aside.fork()
+        return twin

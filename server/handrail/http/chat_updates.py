@@ -1,7 +1,7 @@
 """Keeps a customer's page in step with their conversation, and with who is there to answer."""
 
 import asyncio
-from collections.abc import Coroutine, Sequence
+from collections.abc import Coroutine, Mapping, Sequence
 from contextlib import aclosing
 from typing import Any
 
@@ -15,13 +15,12 @@ from handrail.dialogue.events import Event
 from handrail.dialogue.fold import fold
 from handrail.dialogue.forms import SUBMIT
 from handrail.dialogue.view import View
+from handrail.http.chat_regions import Surroundings, draw
 from handrail.http.templates import render
 from handrail.running.intake import FIELD_LIMIT
 from handrail.storage.log import Entry
 from handrail.storage.trust import WITHOUT_AGENT, Mode
 
-REGIONS = ("who", "pinned", "outlook", "offer", "activity")
-"""The parts of the page around the log. Each is sent only when it has changed."""
 QUEUE_EVERY = 5
 """In seconds. Other conversations move the queue, and this socket does not watch those."""
 
@@ -37,8 +36,8 @@ class Updates:
         self._offers = customer_view.Offers()
         self._notice = ""
         self._mode: Mode = "automatic"
-        self._drawn: dict[str, str] = {}
-        self._values: object = None
+        self._drawn: Mapping[str, str] = {}
+        self._told: object = None
         self._sending = asyncio.Lock()
 
     async def catch_up(self, seen: int) -> None:
@@ -95,39 +94,44 @@ class Updates:
             if not (view or regions):
                 return
             shown = customer_view.shown((seq, event) for seq, event in events if seq > self.sent)
+            whole = not self.sent or any(part.kind == "erased" for part in shown)
+            self.sent = events[-1][0] if events else self.sent
+            status = self._standing.status if self.started else "new"
+            told, self._told = self._told, (self._standing.question, status)
+            if not (shown or regions) and told == self._told:
+                return
             content = render(
                 "widget/update.html",
                 shown=shown,
-                whole=not self.sent or any(part.kind == "erased" for part in shown),
+                whole=whole,
                 regions=regions,
                 standing=self._standing,
                 hosts=self._store.settings.widget.link_hosts,
                 field_limit=FIELD_LIMIT,
                 submit_value=SUBMIT,
             )
-            self.sent = events[-1][0] if events else self.sent
             await self._socket.send_json(
                 {
                     "content": content,
                     "seq": self.sent,
                     "question": self._standing.question,
-                    "status": self._standing.status if self.started else "new",
+                    "status": status,
                 }
             )
 
     async def _changed_regions(self) -> dict[str, str]:
-        desk, waiting = self._desk, self._standing.status == "waiting"
-        values = {
-            "standing": self._standing,
-            "offers": self._offers,
-            "notice": self._notice,
-            "agent_off": self._mode in WITHOUT_AGENT,
-            "expectation": desk.waiting.expectation(self._store),
-            "place": await desk.triage.place_in_queue(self._conversation) if waiting else None,
-            "staff_typing": desk.presence.is_typing(self._conversation, "staff"),
-        }
-        if values == self._values:
-            return {}
-        before, self._values = self._drawn, values
-        self._drawn = {name: render(f"widget/regions/{name}.html", **values) for name in REGIONS}
+        desk, standing = self._desk, self._standing
+        waiting = standing.status == "waiting"
+        surroundings = Surroundings(
+            status=standing.status,
+            staff_name=standing.staff_name,
+            agent_working=standing.agent_working,
+            offers=self._offers,
+            notice=self._notice,
+            agent_off=self._mode in WITHOUT_AGENT,
+            expectation=desk.waiting.expectation(self._store),
+            place=await desk.triage.place_in_queue(self._conversation) if waiting else None,
+            staff_typing=desk.presence.is_typing(self._conversation, "staff"),
+        )
+        before, self._drawn = self._drawn, draw(surroundings)
         return {name: html for name, html in self._drawn.items() if html != before.get(name)}

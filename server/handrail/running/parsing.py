@@ -14,7 +14,7 @@ from handrail.service.tools import Record, Result, Tool, slots_in
 
 
 def check_input(service: CheckedService, tool: Tool, values: Mapping[str, object]) -> None:
-    steps = [step for step in service.steps() if isinstance(step, Use) and step.tool == tool.name]
+    steps = [step for step in service.steps if isinstance(step, Use) and step.tool == tool.name]
     if not any(_meets(step, tool, set(values)) for step in (Use(tool.name), *steps)):
         raise ValueError(f"{tool.name} needs {list(tool.needs)}, and got {sorted(values)}")
     for name, value in values.items():

@@ -85,7 +85,7 @@ def _identity(tool: Tool, place: str) -> Problems:
 
 
 def _given(service: CheckedService) -> set[str]:
-    totals = {step.total for step in service.steps() if isinstance(step, Repeat) and step.total}
+    totals = {step.total for step in service.steps if isinstance(step, Repeat) and step.total}
     return totals | {name for tool in service.tools.values() for name in tool.gives}
 
 
@@ -191,7 +191,7 @@ def _slot(service: CheckedService, slot: Slot, place: str) -> Problems:
         yield Problem(place, f"nothing supplies {supplied!r}", "Add it to a tool's `gives`.")
     if slot.menu:
         yield from problems_in_menu(slot.menu, place)
-        if not any(isinstance(s, Repeat) and s.slot == slot.name for s in service.steps()):
+        if not any(isinstance(s, Repeat) and s.slot == slot.name for s in service.steps):
             yield Problem(place, "no step fills it", "Add a Repeat step for it.")
     if slot.several and not slot.records:
         yield Problem(place, "only records can be several", "Remove `several`.")

@@ -76,7 +76,7 @@ def _slots_in_other_roles(service: CheckedService) -> dict[str, Slot]:
         step.slot_for(name): replace(
             service.slots[name], name=step.slot_for(name), label=role, role="", keep=False
         )
-        for step in service.steps()
+        for step in service.steps
         if isinstance(step, Use)
         for name, role in step.roles.items()
     }

@@ -1,6 +1,6 @@
 """A service as a plugin declares it, and as a store runs it once checked."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from zlib import crc32
@@ -10,7 +10,7 @@ from handrail.service.conduct import Conduct
 from handrail.service.gates import Gates
 from handrail.service.intents import Intent
 from handrail.service.slots import Slot
-from handrail.service.steps import Choose, Step, Use, outline, walk
+from handrail.service.steps import Choose, Repeat, Step, Use, outline, walk
 from handrail.service.tools import Fact, Tool, slots_in
 from handrail.service.workflows.workflow import Workflow
 
@@ -27,7 +27,7 @@ class Service:
     """Facts that hold in every conversation, such as the return window."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class CheckedService:
     """All of a store's services as one, by name. `combining.combine` makes it."""
 
@@ -55,7 +55,7 @@ class CheckedService:
         needed: dict[bool, set[str]] = {True: set(), False: set()}
         for tool in (*self.tools.values(), *self.tools_off.values()):
             needed[tool.staff_only].update(slots_in(tool.needs))
-        for step in self.steps():
+        for step in self.steps:
             if isinstance(step, Use):
                 needed[False].update(slots_in(step.needs or ()))
             elif isinstance(step, Choose):
@@ -72,7 +72,12 @@ class CheckedService:
             for name, each in self.intents.items()
         }
 
-    def steps(self) -> Iterator[Step]:
+    @cached_property
+    def repeats(self) -> tuple[tuple[Intent, Repeat], ...]:
+        steps = ((each, step) for each in self.intents.values() for step in walk(each.procedure))
+        return tuple((intent, step) for intent, step in steps if isinstance(step, Repeat))
+
+    @cached_property
+    def steps(self) -> tuple[Step, ...]:
         """Every step of every procedure."""
-        for intent in self.intents.values():
-            yield from walk(intent.procedure)
+        return tuple(step for intent in self.intents.values() for step in walk(intent.procedure))

@@ -45,17 +45,14 @@ class Database:
             return await asyncio.get_running_loop().run_in_executor(self._readers, run)
 
     async def glance(self, query: Callable[[Session], T]) -> T:
-        """Like `read`, for a look-up by key. In SQLite that is quicker than reaching a thread."""
+        """Like `read`, for a `Statement` by key. In SQLite that is quicker than reaching a thread."""
         if self.url:
             return await self.read(query)
         with _reporting_outages():
             if self._glancing is None:
                 # With no transaction, each statement sees the latest commit and holds nothing.
-                self._glancing = Session(self._engine.execution_options(glances=True))
-            try:
-                return query(self._glancing)
-            finally:
-                self._glancing.expunge_all()
+                self._glancing = Session(self._engine.connect())
+            return query(self._glancing)
 
     async def write(self, change: Callable[[Session], T]) -> T:
         """Returns once the change is durable. If it raises, none of it is kept."""
@@ -90,7 +87,7 @@ class Database:
         await self._writer.close()
         await asyncio.to_thread(self._readers.shutdown)
         if self._glancing:
-            self._glancing.close()
+            cast(Connection, self._glancing.bind).close()
         self._engine.dispose()
 
 

@@ -9,15 +9,20 @@ from sqlalchemy import Connection, bindparam, delete, or_, select, update
 from sqlmodel import Session
 
 from handrail.storage.engines import upsert
+from handrail.storage.statements import Statement
 from handrail.storage.tables import Lease, now, table_of
 
 _leases = table_of(Lease)
 _insert = upsert(_leases)
-_HOLD = _insert.on_conflict_do_update(
-    index_elements=["conversation"],
-    set_={name: _insert.excluded[name] for name in ("holder", "expires", "in_call", "takeovers")},
+_HOLD = Statement(
+    _insert.on_conflict_do_update(
+        index_elements=["conversation"],
+        set_={
+            name: _insert.excluded[name] for name in ("holder", "expires", "in_call", "takeovers")
+        },
+    )
 )
-_DROP = delete(_leases).where(_leases.c.conversation == bindparam("ended"))
+_DROP = Statement(delete(_leases).where(_leases.c.conversation == bindparam("ended")))
 
 
 @dataclass(frozen=True)
@@ -46,13 +51,11 @@ class Holder:
 
 
 def hold(connection: Connection, leases: Sequence[dict[str, object]]) -> None:
-    if leases:
-        connection.execute(_HOLD, leases)
+    _HOLD.run(connection, *leases)
 
 
 def drop(connection: Connection, conversations: Sequence[str]) -> None:
-    if conversations:
-        connection.execute(_DROP, [{"ended": each} for each in conversations])
+    _DROP.run(connection, *({"ended": each} for each in conversations))
 
 
 def drop_if_held(session: Session, holder: Holder, conversation: str) -> None:

@@ -12,14 +12,15 @@ from sqlmodel import Session
 
 from handrail.dialogue.desk_events.triage import Noted
 from handrail.dialogue.events import EVENT_JSON, CustomerSaid, Event, Flagged, StaffSaid
+from handrail.storage.statements import Statement
 from handrail.storage.tables import StoredEvent, table_of
 
 log = logging.getLogger(__name__)
 LAST_SEQ = 2**63 - 1
 
 _events = table_of(StoredEvent)
-_INSERT = insert(_events)
-_AFTER = (
+_INSERT = Statement(insert(_events))
+_AFTER = Statement(
     select(_events.c.store, _events.c.seq, _events.c.at, _events.c.body)
     .where(_events.c.conversation == bindparam("conversation"), _events.c.seq > bindparam("after"))
     .order_by(_events.c.seq)
@@ -74,16 +75,15 @@ def encode(store: str, conversation: str, entries: Iterable[Entry]) -> list[dict
 
 def extend(connection: Connection, encoded: Sequence[dict[str, object]]) -> None:
     try:
-        connection.execute(_INSERT, encoded)
+        _INSERT.run(connection, *encoded)
     except IntegrityError as error:
         raise Conflict from error
 
 
 def read(session: Session, conversation: str, after: int = 0) -> Tail:
-    where = {"conversation": conversation, "after": min(max(after, 0), LAST_SEQ)}
-    found = session.connection().execute(_AFTER, where).all()
+    found = _AFTER.rows(session, conversation=conversation, after=min(max(after, 0), LAST_SEQ))
     entries = [_decode(conversation, seq, at, body) for _, seq, at, body in found]
-    return Tail(found[0].store if found else "", entries)
+    return Tail(found[0][0] if found else "", entries)
 
 
 def rewrite(session: Session, conversation: str, change: Callable[[Event], Event]) -> None:

@@ -6,11 +6,12 @@ from hashlib import sha256
 from typing import Any
 
 from pydantic import TypeAdapter
-from sqlalchemy import JSON, Index
+from sqlalchemy import JSON, Index, bindparam
 from sqlmodel import Field, Session, col, or_, select
 
 from handrail.service.orders import order_key
 from handrail.service.returns import OPEN_STATES, Return
+from handrail.storage.statements import Statement
 from handrail.storage.tables import Row, now
 
 _RETURN = TypeAdapter(Return)
@@ -39,6 +40,13 @@ class KeptReturn(Row, table=True):
         return _RETURN.validate_python(self.body)
 
 
+_OF_ORDER = Statement(
+    select(KeptReturn.body)
+    .filter_by(store=bindparam("store"), order_key=bindparam("order"))
+    .order_by(col(KeptReturn.opened))
+)
+
+
 def keep(session: Session, store: str, conversation: str, new: Return) -> KeptReturn | None:
     """None if it is no news: a receipt may come twice, or late."""
     order = order_key(new.order)
@@ -63,8 +71,8 @@ def keep(session: Session, store: str, conversation: str, new: Return) -> KeptRe
 
 
 def of_order(session: Session, store: str, number: object) -> tuple[Return, ...]:
-    query = select(KeptReturn).filter_by(store=store, order_key=order_key(str(number)))
-    return tuple(row.value for row in session.exec(query.order_by(col(KeptReturn.opened))))
+    found = _OF_ORDER.rows(session, store=store, order=order_key(str(number)))
+    return tuple(_RETURN.validate_python(body) for (body,) in found)
 
 
 def of_conversation(session: Session, conversation: str) -> list[KeptReturn]:

@@ -15,6 +15,7 @@ from handrail.dialogue.desk_events.waiting import EmailAsked, EmailLeft
 from handrail.dialogue.view import View
 from handrail.storage.engines import upsert
 from handrail.storage.log import Entry
+from handrail.storage.statements import Statement
 from handrail.storage.tables import Conversation, table_of
 
 Columns: TypeAlias = dict[str, Any]
@@ -24,10 +25,12 @@ PREVIEW_LENGTH = 140
 
 _rows = table_of(Conversation)
 _insert = upsert(_rows)
-_SAVE = _insert.on_conflict_do_update(
-    index_elements=["id"],
-    set_={name: _insert.excluded[name] for name in Conversation.model_fields if name != "id"},
-    where=_rows.c.seq <= _insert.excluded.seq,  # A rebuild must not undo a later append.
+_SAVE = Statement(
+    _insert.on_conflict_do_update(
+        index_elements=["id"],
+        set_={name: _insert.excluded[name] for name in Conversation.model_fields if name != "id"},
+        where=_rows.c.seq <= _insert.excluded.seq,  # A rebuild must not undo a later append.
+    )
 )
 
 
@@ -59,7 +62,7 @@ def advance(row: Columns, entry: Entry, view: View) -> None:
 
 
 def save(connection: Connection, rows: Sequence[Columns]) -> None:
-    connection.execute(_SAVE, rows)
+    _SAVE.run(connection, *rows)
 
 
 def tags_in(column: str) -> list[str]:

@@ -8,17 +8,18 @@ from sqlalchemy import ColumnElement, column, delete, func, insert, literal_colu
 from sqlmodel import Session, col
 
 from handrail.storage.inbox_tables import SearchText
+from handrail.storage.statements import Statement
 from handrail.storage.tables import Conversation, table_of
 
 _texts = table_of(SearchText)
-_INSERT = insert(_texts)
+_INSERT = Statement(insert(_texts))
 _index = table("search_index", column("rowid"), column("text"))
 
 
 def add(session: Session, conversation: str, texts: Sequence[str]) -> None:
     if texts:
         found = {"conversation": conversation, "text": " ".join(_parts(" ".join(texts)))}
-        session.connection().execute(_INSERT, found)
+        _INSERT.run(session, found)
 
 
 def remove(session: Session, conversation: str) -> None:

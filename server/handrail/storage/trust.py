@@ -6,6 +6,7 @@ from typing import Literal, TypeAlias
 from sqlalchemy import BigInteger, Index, String, bindparam, select
 from sqlmodel import Field, Session
 
+from handrail.storage.statements import Statement
 from handrail.storage.tables import Row, table_of
 
 Mode: TypeAlias = Literal["automatic", "staff-approve", "staff-only", "hidden"]
@@ -44,11 +45,9 @@ class Reservation(Row, table=True):
 
 
 _modes = table_of(StoreMode)
-_MODE = select(_modes.c.mode).where(_modes.c.store == bindparam("store"))
+_MODE = Statement(select(_modes.c.mode).where(_modes.c.store == bindparam("store")))
 
 
-def mode_of(session: Session, store: str, *, lock: bool = False) -> Mode:
-    """With `lock`, whoever else asks for it waits until this transaction ends."""
-    query = _MODE.with_for_update() if lock else _MODE
-    mode: Mode = session.connection().execute(query, {"store": store}).scalar_one()
+def mode_of(session: Session, store: str) -> Mode:
+    mode: Mode = _MODE.rows(session, store=store)[0][0]
     return mode

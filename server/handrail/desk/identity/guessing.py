@@ -1,9 +1,9 @@
 """Limits guessing at orders across chats. Past a limit, a look-up needs proof of the address."""
 
-from collections import Counter
 from collections.abc import Awaitable, Callable
 from datetime import timedelta
 
+from sqlalchemy import bindparam, func
 from sqlmodel import Session, col, select
 
 from handrail.desk.identity.hashing import Hasher
@@ -15,10 +15,16 @@ from handrail.service.identity import EMAIL
 from handrail.service.orders import order_key
 from handrail.storage.database import Database
 from handrail.storage.identity import Guess
+from handrail.storage.statements import Statement
 from handrail.storage.tables import now
 
 WINDOW = timedelta(hours=1)
 ORDER = "order_id"
+_RECENT = Statement(
+    select(func.count()).where(
+        Guess.subject == bindparam("subject"), col(Guess.at) > bindparam("since")
+    )
+)
 
 
 def could_be_a_guess(started: CallStarted) -> bool:
@@ -50,11 +56,10 @@ class Guesses:
         }
 
         def at_its_limit(session: Session) -> str | None:
-            recent = select(Guess.subject).where(col(Guess.at) > now() - WINDOW)
-            counts = Counter(session.exec(recent.where(col(Guess.subject).in_(subjects))))
-            return next(
-                (what for key, (what, most) in subjects.items() if counts[key] >= most), None
-            )
+            for subject, (what, most) in subjects.items():
+                if _RECENT.value(session, subject=subject, since=now() - WINDOW) >= most:
+                    return what
+            return None
 
         def count_a_miss(session: Session) -> str | None:
             if not (over := at_its_limit(session)):
@@ -63,13 +68,13 @@ class Guesses:
                 )
             return over
 
-        if not (over := await self._db.read(at_its_limit)):
+        if not (over := await self._db.glance(at_its_limit)):
             finished = await look_up()
             # Guesses made at once all pass the first check, so each answer is held to it again.
             if finished.receipt.status in ("mendable", "denied"):
                 over = await self._db.write(count_a_miss)
             else:
-                over = await self._db.read(at_its_limit)
+                over = await self._db.glance(at_its_limit)
             if not over:
                 return finished
         note = f"Too many look-ups with this {over} found nothing, so it needs proof."

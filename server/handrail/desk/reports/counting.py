@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import cache
 
-from sqlalchemy import Insert, delete
+from sqlalchemy import delete
 from sqlmodel import Session
 
 from handrail.desk.parts import Part
@@ -11,6 +11,7 @@ from handrail.desk.state import State
 from handrail.storage.engines import upsert
 from handrail.storage.log import Entry
 from handrail.storage.reports import Chat, ChatApproval, ChatPayment, ChatRequest
+from handrail.storage.statements import Statement
 from handrail.storage.tables import Row, table_of
 
 TABLES: tuple[type[Row], ...] = (Chat, ChatRequest, ChatPayment, ChatApproval)
@@ -24,7 +25,7 @@ class Counting(Part):
 def follow(state: State) -> Callable[[Session], object] | None:
     def write(session: Session) -> None:
         for (table, _), columns in state.tally.changed.items():
-            session.connection().execute(_saving(table), columns)
+            _saving(table).run(session, columns)
 
     return write if state.tally.changed else None
 
@@ -35,8 +36,9 @@ def forget(session: Session, conversation: str) -> None:
 
 
 @cache
-def _saving(row: type[Row]) -> Insert:
+def _saving(row: type[Row]) -> Statement:
     table = table_of(row)
     insert = upsert(table)
     rest = {each.name: insert.excluded[each.name] for each in table.c if not each.primary_key}
-    return insert.on_conflict_do_update(index_elements=list(table.primary_key), set_=rest)
+    key = list(table.primary_key)
+    return Statement(insert.on_conflict_do_update(index_elements=key, set_=rest))

@@ -3,6 +3,7 @@
 from datetime import timedelta
 from functools import partial
 
+from sqlalchemy import bindparam
 from sqlmodel import Session, col, delete, update
 
 from handrail.desk.identity.hashing import Hasher
@@ -15,14 +16,21 @@ from handrail.sending.addresses import mailbox_of
 from handrail.service.identity import EMAIL
 from handrail.service.money import Money
 from handrail.service.tools import Call, Verdict
+from handrail.storage.engines import upsert
 from handrail.storage.reports import MONEY_PLACES
-from handrail.storage.tables import now
+from handrail.storage.statements import Statement
+from handrail.storage.tables import now, table_of
 from handrail.storage.trust import Reservation, mode_of
 
 EVERY_CHANGE = "Staff approve every change in this store."
 NO_AMOUNT = "The tool moves money, and did not say how much."
 UNVERIFIED = "The customer is not verified."
 PRUNE_EVERY = timedelta(hours=1)
+_rows = table_of(Reservation)
+_RESERVE = Statement(upsert(_rows).on_conflict_do_nothing())
+_FREE = Statement(
+    delete(_rows).filter_by(conversation=bindparam("conversation"), call=bindparam("call"))
+)
 
 
 class Guard(Part):
@@ -42,8 +50,8 @@ class Guard(Part):
         unverified = store.trust.verify_payouts and (pays or wanted) and not call.verified_email
 
         def judge(session: Session) -> Verdict:
-            # The lock puts a store's payouts in a line, so that each sees those before it.
-            mode, judged = mode_of(session, store.id, lock=wanted is not None), verdict
+            # Writes run one at a time, so each payout sees those before it.
+            mode, judged = mode_of(session, store.id), verdict
             if not by_staff:
                 judged = verdict.unless(
                     *(caps.objections(session, store, wanted) if wanted else ()),
@@ -52,10 +60,11 @@ class Guard(Part):
                     EVERY_CHANGE if mode != "automatic" else None,
                 )
             if wanted and judged.outcome == "allow":
-                session.merge(wanted)
+                _FREE.run(session, {"conversation": wanted.conversation, "call": wanted.call})
+                _RESERVE.run(session, wanted.model_dump())
             return judged
 
-        return await (self.core.db.write if wanted else self.core.db.read)(judge)
+        return await (self.core.db.write if wanted else self.core.db.glance)(judge)
 
     def settle(
         self,
@@ -66,14 +75,13 @@ class Guard(Part):
         finished: CallFinished,
     ) -> None:
         """For a change whose outcome is known. What it paid counts, even if it never said so."""
-        held = session.get(Reservation, (conversation, started.key))
         paid = [each for each in (finished.refunded, finished.credited) if each and each.amount]
-        if held and not paid and finished.receipt.status != "ok":
-            session.delete(held)
-        elif paid and not held and not finished.return_:  # A return counted when it was opened.
+        if not paid and finished.receipt.status != "ok":
+            _FREE.run(session, {"conversation": conversation, "call": started.key})
+        elif paid and not finished.return_:  # A return counted when it was opened.
             rows = [self._reservation(store, conversation, started, each) for each in paid]
             rows[0].amount = sum(row.amount for row in rows if row.currency == rows[0].currency)
-            session.add(rows[0])
+            _RESERVE.run(session, rows[0].model_dump())
 
     def erase(self, session: Session, conversation: str) -> None:
         """The amount stays, or an erasure would make room under the store's cap."""

@@ -1,6 +1,6 @@
 """Applies `[tools.NAME]`."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from handrail.desk.config.tools import ToolSettings
@@ -57,15 +57,15 @@ def _in_confirm(service: CheckedService, tool: Tool, confirm: bool | None) -> It
         unasked: list[Step] = []
         for intent in service.intents.values():
             unasked += intent.procedure if intent.aside else ()
-        unasked += [step for step in service.steps() if isinstance(step, Repeat)]
+        unasked += [step for step in service.steps if isinstance(step, Repeat)]
         if _uses(walk(unasked), tool):
             what = "it runs in an aside or a repeat step, which cannot wait for a yes"
             yield Problem(place, what, "Take it out.")
-        elif not _uses(service.steps(), tool):
+        elif not _uses(service.steps, tool):
             yield Problem(place, "no step runs it, so there is nobody to ask", "Take it out.")
 
 
-def _uses(steps: Iterator[Step], tool: Tool) -> bool:
+def _uses(steps: Iterable[Step], tool: Tool) -> bool:
     return any(isinstance(step, Use) and step.tool == tool.name for step in steps)
 
 
