@@ -95,7 +95,7 @@ async def test_the_same_order_number_in_another_store_is_free(tmp_path):
 
 
 async def test_a_timed_out_change_keeps_its_claim_until_its_late_receipt(tmp_path):
-    store, pause = slow_refunds(outdoor(tmp_path), timeout=0.01, authorize=None)
+    store, pause = slow_refunds(outdoor(tmp_path), timeout=0.01, authorize=None, pays=False)
     async with open_desk(tmp_path, [store], NO_WAIT) as desk:
         await (first := Customer(desk, "first")).agree_to_refund()
         assert (await first.settled()).handoff.reason == "outcome_unknown"

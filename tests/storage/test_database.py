@@ -6,17 +6,11 @@ from sqlalchemy import event, insert, text
 from sqlalchemy.exc import IntegrityError
 from sqlmodel import select
 
-from handrail.storage.database import StorageError, open_database
+from handrail.storage.database import StorageError
 from handrail.storage.tables import Staff, now, table_of
 from support.postgres import sqlite_only
 
 pytestmark = pytest.mark.usefixtures("database")
-
-
-@pytest.fixture
-async def db(tmp_path):
-    async with open_database(tmp_path) as db:
-        yield db
 
 
 def add(email, name="Kim"):

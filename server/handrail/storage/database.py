@@ -45,7 +45,7 @@ class Database:
             return await asyncio.get_running_loop().run_in_executor(self._readers, run)
 
     async def glance(self, query: Callable[[Session], T]) -> T:
-        """Like `read`, for a `Statement` by key. In SQLite that is quicker than reaching a thread."""
+        """Like `read`, for a `Statement` by key. SQLite runs it faster than a thread wakes."""
         if self.url:
             return await self.read(query)
         with _reporting_outages():
