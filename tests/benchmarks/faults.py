@@ -34,13 +34,13 @@ FORK = multiprocessing.get_context("fork")
 TIMING = Timing(lease=0.5)
 """Shorter than the usual 5 seconds, or one lease would outlast many servers."""
 WHILE_STARTING = 0.1
-MOST_ACKS_A_LIFE = 12
+MOST_ACKS_A_LIFE = 6
 
 
 def serve(store, data, listener, shared, without):
     slow_the_shop(shared)
-    if without:
-        SAFEGUARDS[without]()
+    for name in without:
+        SAFEGUARDS[name]()
     app.open_desk = partial(open_desk, timing=TIMING)
     stores = [load_store(store, data, reader=Reader())]
     Server(app.create_app(data, stores), lambda: None).run([listener])
@@ -106,7 +106,9 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--kills", type=int, default=200)
     parser.add_argument("--database", choices=["sqlite", "postgresql"], default="sqlite")
-    parser.add_argument("--without", choices=SAFEGUARDS, help="a safeguard to turn off")
+    parser.add_argument(
+        "--without", choices=SAFEGUARDS, nargs="+", default=[], help="turn these off"
+    )
     parser.add_argument("--customers", type=int, default=8, help="how many chat at once")
     parser.add_argument("--seconds", type=float, default=float("inf"), help="stop killing by then")
     parser.add_argument("--patience", type=float, default=60, help="seconds after the last kill")

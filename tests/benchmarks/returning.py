@@ -51,7 +51,7 @@ BYES = [
     "all done thank you",
 ]
 ENDS = ["", ".", "!", " thanks", ", thank you"]
-RAISED = {"new_chats_per_hour": 10**9}
+RAISED = {"new_chats_per_hour": 10**9, "sockets_per_network": 10**6}
 """Every customer comes from one address here."""
 
 

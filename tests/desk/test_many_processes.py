@@ -2,14 +2,17 @@
 
 import asyncio
 from contextlib import aclosing
+from dataclasses import replace
 
 import pytest
 from click.testing import CliRunner
 
 from handrail.cli import main
 from handrail.desk.desk import Timing, open_desk
-from handrail.desk.refusals import NotSaved
+from handrail.desk.identity.hashing import KEY_VARIABLE, Hasher
+from handrail.desk.refusals import NotSaved, Refused
 from handrail.desk.staff import add_staff
+from handrail.desk.visitors import Caller
 from handrail.storage.engines import URL_VARIABLE
 from handrail.storage.queues import Selection
 from support.desk import PATIENCE, PERSON, Customer, outdoor, refunds, sql
@@ -75,6 +78,54 @@ async def test_staff_are_present_on_every_process(desks):
         )
         assert (presence.online("outdoor"), presence.viewers("chat")[0].name) == (["Kim"], "Kim")
     assert await comes_true(presence.changes("chat"), lambda: not presence.viewers("chat"))
+
+
+def caller(desk, token, network="here", **limits):
+    store = desk.stores["outdoor"]
+    widget = store.settings.widget.model_copy(update=limits)
+    store = replace(store, settings=store.settings.model_copy(update={"widget": widget}))
+    return Caller(store, Customer(desk, token).id, token, network)
+
+
+@postgres_only
+async def test_limits_count_what_went_through_other_processes(desks, tmp_path):
+    here, there = desks
+    await here.visitors.admit(caller(here, "ana", new_chats_per_hour=1))
+    with pytest.raises(Refused, match="Too many chats"):
+        await there.visitors.admit(caller(there, "bo", new_chats_per_hour=1))
+    await there.visitors.admit(caller(there, "cy", "elsewhere", new_chats_per_hour=1))
+    sql(tmp_path, "UPDATE allowances SET expires = '2000-01-01'")
+    await here.visitors.admit(caller(here, "di", "elsewhere", new_chats_per_hour=1))
+
+    for text in ("one", "two"):
+        await Customer(here).say(text)
+    with pytest.raises(Refused, match="too fast"):
+        await there.visitors.admit(caller(there, "ana", messages_per_minute=2))
+    await here.visitors.admit(caller(here, "ana", messages_per_minute=3))
+
+
+@postgres_only
+async def test_an_upload_is_listed_and_deleted_from_any_process(tmp_path, database):
+    stores, slow = [outdoor(tmp_path)], Timing(tick=3600)  # Indexing would load the model.
+    async with (
+        open_desk(tmp_path, stores, slow) as here,
+        open_desk(tmp_path, stores, slow) as there,
+    ):
+        kim = await add_staff(here.db, "kim@example.com", "Kim", "a long password")
+        for words in (b"We wrap gifts.", b"We wrap gifts for nothing."):
+            await here.uploads.save("outdoor", "wrapping.md", b"# Wrapping\n\n" + words, kim)
+        [name] = await there.uploads.listed("outdoor")
+        await there.uploads.delete("outdoor", name, kim)
+        assert not await here.uploads.listed("outdoor")
+
+
+def test_machines_given_one_key_hash_alike(tmp_path_factory, monkeypatch):
+    def hashes():
+        return {Hasher(tmp_path_factory.mktemp("machine"))("123456") for _ in range(2)}
+
+    assert len(hashes()) == 2
+    monkeypatch.setenv(KEY_VARIABLE, "a shared secret")
+    assert len(hashes()) == 1
 
 
 async def test_a_desk_is_copied_whole_and_goes_on(tmp_path, postgres, monkeypatch):

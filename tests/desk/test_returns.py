@@ -20,6 +20,8 @@ from support.desk import BROKEN_BOOTS, sql
 from support.returns import ADDRESS, WHERE, Returner, shop_with
 from support.staff_calls import ADMIN, ANA, ROBIN, paid
 
+pytestmark = pytest.mark.usefixtures("database")
+
 
 @pytest.fixture
 def store(tmp_path):

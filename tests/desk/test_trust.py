@@ -22,6 +22,8 @@ from support.desk import Pause, sql, with_tool
 from support.staff_calls import ROBIN, Chat, paid
 from support.store_files import edit
 
+pytestmark = pytest.mark.usefixtures("database")
+
 YES = "Yes, go ahead"
 OWNERS = [f"buyer{n}@example.com" for n in range(10)]
 OWNERS += ["kim@example.com", "kim+a@example.com", "k.im@example.com", "risky@example.com"]

@@ -67,7 +67,7 @@ async def chat(desk):
 
 
 @pytest.fixture(scope="module")
-def server(tmp_path_factory):
+def server(tmp_path_factory, module_database):
     data = tmp_path_factory.mktemp("desk")
     reader = PaidReader(SCRIPT | {VAGUE: {"intent": {"track": 0.4, "refund": 0.3}}})
     with staffed(data, [load_store("outdoor", data, reader=reader)]) as server:

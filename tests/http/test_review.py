@@ -18,7 +18,7 @@ WRAPPING = ["Do you do gift wrapping?", "Can you gift wrap it?", "do you do gift
 
 
 @pytest.fixture(scope="module")
-def server(tmp_path_factory):
+def server(tmp_path_factory, module_database):
     data = tmp_path_factory.mktemp("desk")
     reader = ScriptedReader(SCRIPT | {LOST: {"intent": {"track": 0.4, "refund": 0.3}}})
     with staffed(data, [load_store("outdoor", data, reader=reader)]) as server:

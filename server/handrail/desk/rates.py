@@ -1,7 +1,10 @@
-"""Counts what each sender has done lately. The counts are this process's own."""
+"""Counts what each sender has done lately."""
 
 from collections import OrderedDict, deque
 from time import monotonic
+
+from handrail.storage import allowances
+from handrail.storage.database import Database
 
 
 class Rate:
@@ -10,7 +13,7 @@ class Rate:
         self._times: OrderedDict[tuple[str, ...], deque[float]] = OrderedDict()
 
     def allows(self, *sender: str, limit: int) -> bool:
-        """Count one more, unless the sender has had `limit` within the period."""
+        """Count one more, unless the sender has had `limit` within the period, here."""
         now = monotonic()
         start = now - self._seconds
         while self._times and next(iter(self._times.values()))[-1] <= start:
@@ -21,3 +24,11 @@ class Rate:
         times.append(now)
         self._times.move_to_end(sender)
         return True
+
+    async def all_allow(self, db: Database, *sender: str, limit: int) -> bool:
+        """The same through every process. On PostgreSQL, what this one allows costs a write."""
+        if not self.allows(*sender, limit=limit):
+            return False
+        return not db.url or await db.write(
+            lambda session: allowances.take(session, *sender, limit=limit, seconds=self._seconds)
+        )

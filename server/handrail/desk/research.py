@@ -64,7 +64,9 @@ class Research(Part):
         store = await self._calls.store_of(conversation, staff)
         if (await self.core.journal.current(conversation)).row["erased"]:
             raise Refused(ERASED)
-        if not self._rate.allows(str(staff.id), limit=STARTS_A_MINUTE):
+        if not await self._rate.all_allow(
+            self.core.db, "research", str(staff.id), limit=STARTS_A_MINUTE
+        ):
             raise Refused(f"You have started {STARTS_A_MINUTE} in a minute. Wait a little.")
         return store
 

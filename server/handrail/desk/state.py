@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Self
 
 from handrail.desk.reports.tally import Tally
@@ -13,6 +13,7 @@ from handrail.dialogue.fold import apply
 from handrail.dialogue.view import View
 from handrail.storage import rows
 from handrail.storage.log import Entry
+from handrail.storage.tables import now
 
 log = logging.getLogger(__name__)
 
@@ -28,6 +29,8 @@ class State:
     tally: Tally = field(default_factory=Tally)
     call_started: datetime | None = None
     """When the latest call was committed."""
+    said_at: tuple[datetime, ...] = ()
+    """When the customer's latest messages were committed."""
     damaged_at: int | None = None
     """An event that is missing or makes no sense, if no person has had the chat since."""
 
@@ -38,6 +41,10 @@ class State:
     @property
     def owes_work(self) -> bool:
         return self.view.needs_turn or self.view.open_call is not None or self.needs_rescue
+
+    def said_lately(self) -> tuple[datetime, ...]:
+        since = now() - timedelta(minutes=1)
+        return tuple(at for at in self.said_at if at > since)
 
     def after(self, store: str, entries: Sequence[Entry]) -> Self:
         if not entries:
@@ -60,6 +67,8 @@ class State:
         self.view.seq = entry.seq
         if isinstance(entry.event, e.CallStarted) and not entry.event.beside:
             self.call_started = entry.at
+        elif isinstance(entry.event, e.CustomerSaid):
+            self.said_at = (*self.said_lately(), entry.at)
         elif isinstance(entry.event, e.HandedOff | e.Claimed | e.HandedBack | Erased):
             self.damaged_at = None
         rows.advance(self.row, entry, self.view)

@@ -9,6 +9,7 @@ from sqlmodel import Session, col, or_, select
 from handrail.desk import customer_view
 from handrail.desk.config.widget import NOTICE_LIMIT
 from handrail.desk.conversations import check_message
+from handrail.desk.floods import Floods
 from handrail.desk.identity.tokens import SignedIn
 from handrail.desk.journal import Decision
 from handrail.desk.masking import mask_cards
@@ -54,11 +55,12 @@ class Visitors(Part):
     def __init__(self, core: Core) -> None:
         super().__init__(core)
         self._messages, self._new_chats = Rate(seconds=60), Rate(seconds=3600)
+        self.floods = Floods()
 
     async def admit(self, caller: Caller) -> None:
         """Comes before anything that a customer adds to a conversation. Raises `Refused`."""
         limits = caller.store.settings.widget
-        if not self._messages.allows(caller.conversation, limit=limits.messages_per_minute):
+        if not await self._may_send(caller.conversation, limits.messages_per_minute):
             most = f"The limit is {limits.messages_per_minute} messages a minute."
             raise Refused(f"That is a little too fast. {most} Wait a moment, then retry.")
         try:
@@ -71,9 +73,20 @@ class Visitors(Part):
         except StorageError as error:
             raise NotSaved from error
 
+    async def _may_send(self, conversation: str, limit: int) -> bool:
+        if not self._messages.allows(conversation, limit=limit):
+            return False
+        if not self.core.db.url:
+            return True
+        try:  # What went through other processes is in the log.
+            return len((await self.core.journal.remembered(conversation)).said_lately()) < limit
+        except StorageError as error:
+            raise NotSaved from error
+
     async def _begin(self, caller: Caller) -> None:
         limit = caller.store.settings.widget.new_chats_per_hour
-        if not self._new_chats.allows(caller.store.id, caller.address, limit=limit):
+        sender = "new chats", caller.store.id, caller.address
+        if not await self._new_chats.all_allow(self.core.db, *sender, limit=limit):
             most = f"The limit is {limit} an hour."
             raise Refused(f"Too many chats were started from your network. {most} Try again later.")
         whose = {"conversation": caller.conversation, "visitor": caller.visitor}

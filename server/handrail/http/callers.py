@@ -46,8 +46,7 @@ async def identify(
     if conversation is None:
         return None
     browser = conversation_id(store.id, visitor) if len(visitor) >= TOKEN_LENGTH else conversation
-    host = connection.client.host if connection.client else ""
-    return Caller(store, conversation, browser, network_of(host), signed_in)
+    return Caller(store, conversation, browser, network_behind(connection), signed_in)
 
 
 async def caller_in_headers(request: HTTPConnection) -> Caller:
@@ -56,6 +55,10 @@ async def caller_in_headers(request: HTTPConnection) -> Caller:
     if caller := await identify(request, token, visitor, user):
         return caller
     raise HTTPException(404)
+
+
+def network_behind(connection: HTTPConnection) -> str:
+    return network_of(connection.client.host if connection.client else "")
 
 
 def network_of(host: str) -> str:

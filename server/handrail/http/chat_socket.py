@@ -8,15 +8,16 @@ import time
 from contextlib import suppress
 from dataclasses import replace
 
-from starlette.status import WS_1008_POLICY_VIOLATION
-from starlette.websockets import WebSocket, WebSocketDisconnect
+from starlette.status import WS_1008_POLICY_VIOLATION, WS_1013_TRY_AGAIN_LATER
+from starlette.websockets import WebSocket, WebSocketDisconnect, WebSocketDisconnected
 
 from handrail.desk.desk import Desk
+from handrail.desk.floods import Flood
 from handrail.desk.identity.tokens import read_token
 from handrail.desk.refusals import Refused
 from handrail.desk.visitors import Caller, check_context
 from handrail.http import chat_frames as frames
-from handrail.http.callers import identify
+from handrail.http.callers import identify, network_behind, store_in_path
 from handrail.http.chat_updates import Updates
 from handrail.http.frames import Frame, receive_frame, until_closed
 from handrail.http.origins import same_origin
@@ -30,6 +31,17 @@ async def chat_socket(socket: WebSocket) -> None:
         await socket.close(WS_1008_POLICY_VIOLATION)
         return
     await socket.accept()
+    most = store_in_path(socket).settings.widget.sockets_per_network
+    socket.state.sender = sender = network_behind(socket), most
+    try:
+        with desk.visitors.floods.socket(*sender):
+            await _converse(socket, desk)
+    except* Flood as floods:
+        with suppress(WebSocketDisconnect, WebSocketDisconnected):
+            await socket.close(WS_1013_TRY_AGAIN_LATER, str(floods.exceptions[0]))
+
+
+async def _converse(socket: WebSocket, desk: Desk) -> None:
     with suppress(WebSocketDisconnect):
         hello = await _next_good_frame(socket, frames.Hello)
         caller = await identify(socket, hello.token, hello.visitor, hello.user)
@@ -44,6 +56,7 @@ async def chat_socket(socket: WebSocket) -> None:
 
 async def _next_good_frame(socket: WebSocket, model: type[Frame]) -> Frame:
     while True:
+        socket.app.state.desk.visitors.floods.frame(*socket.state.sender)
         try:
             return await receive_frame(socket, model)
         except Refused as refusal:

@@ -32,7 +32,8 @@ def routes() -> list[BaseRoute]:
             return _answer(401, {"error": why}, {"WWW-Authenticate": "Bearer"})
         if name not in store.settings.api.workflows:
             return _answer(404, {"error": "The store lists no such workflow under [api]."})
-        if not rate.allows(store.id, limit=(limit := store.settings.api.runs_per_minute)):
+        limit = store.settings.api.runs_per_minute
+        if not await rate.all_allow(desk.db, "workflow runs", store.id, limit=limit):
             why = f"The store allows {limit} runs a minute."
             return _answer(429, {"error": why}, {"Retry-After": str(MINUTE)})
         try:

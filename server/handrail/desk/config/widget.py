@@ -38,5 +38,6 @@ class WidgetSettings(BaseModel):
     link_hosts: list[Host] = Field([], examples=[["www.example.com"]])
     messages_per_minute: int = Field(40, ge=1)
     new_chats_per_hour: int = Field(60, ge=1)
+    sockets_per_network: int = Field(200, ge=1)
     photo_megabytes: int = Field(15, ge=1, le=100)
     photos_per_chat: int = Field(30, ge=0)

@@ -9,6 +9,8 @@ from pathlib import Path
 from tempfile import NamedTemporaryFile
 
 KEY_FILE = "identity.key"
+KEY_VARIABLE = "HANDRAIL_IDENTITY_KEY"
+"""Takes the place of the file, for machines that share no folder."""
 
 
 class Hasher:
@@ -22,6 +24,8 @@ class Hasher:
 
     @cached_property
     def _key(self) -> bytes:
+        if given := os.environ.get(KEY_VARIABLE, "").strip():
+            return given.encode()
         if not self._file.exists():
             # A link appears whole or not at all, so processes that race end up with one key.
             with NamedTemporaryFile(dir=self._file.parent, buffering=0) as new:

@@ -22,6 +22,14 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("store", "name", name=op.f("pk_agents")),
     )
     op.create_table(
+        "allowances",
+        sa.Column("sender", sa.String(), nullable=False),
+        sa.Column("used", sa.Integer(), nullable=False),
+        sa.Column("expires", sa.DateTime(timezone=True), nullable=False),
+        sa.PrimaryKeyConstraint("sender", name=op.f("pk_allowances")),
+    )
+    op.create_index(op.f("ix_allowances_expires"), "allowances", ["expires"], unique=False)
+    op.create_table(
         "articles",
         sa.Column("store", sa.String(), nullable=False),
         sa.Column("name", sa.String(), nullable=False),
