@@ -214,11 +214,11 @@ async def test_a_team_runs_for_staff_and_is_open_to_the_coordinator():
     assert not {"late", "ask-specialists"} & without.tools.keys()
 
 
-@pytest.mark.parametrize(("retries", "asked"), [(1, 1), (4, 3)])
-async def test_it_asks_again_as_often_as_the_store_says(retries, asked):
+@pytest.mark.parametrize("retries", [1, 4])
+async def test_it_asks_again_as_often_as_the_store_says(retries):
     chat = chat_with(f"[behaviour]\nretries = {retries}")
-    actions = [(await chat.send("hmm")).action for _ in range(asked + 1)]
-    assert actions == [*["clarify"] * asked, "handoff"]
+    actions = [(await chat.send("hmm")).action for _ in range(retries + 1)]
+    assert actions == [*["clarify"] * retries, "handoff"]
 
 
 async def test_the_step_limit_counts_calls_since_the_customer_wrote():

@@ -34,8 +34,8 @@ async def test_the_reply_to_a_clarifying_question_is_read_against_those_offered(
 
 
 @pytest.mark.parametrize(("text", "reason"), [("hmm", "low_confidence"), ("pizza", "out_of_scope")])
-async def test_the_second_miss_hands_off(text, reason):
-    chat = await chat_after(text, script=UNSURE)
+async def test_the_third_miss_hands_off(text, reason):
+    chat = await chat_after(text, text, script=UNSURE)
     assert chat.last.action == "clarify"
     assert (await chat.send(text)).reason == reason
 

@@ -21,7 +21,7 @@ def ask_intent(turn: Turn, line: str = "ask-intent") -> None:
 def clarify(turn: Turn, reading: Reading) -> None:
     """Answer a message that made no clear request."""
     out_of_scope = reading.outcome == "skip"
-    if turn.miss("intent") >= turn.service.conduct.most_unclear:
+    if turn.miss("intent") >= turn.service.conduct.most_misses:
         turn.hand_off("out_of_scope" if out_of_scope else "low_confidence")
         return
     intents = _requests(turn) if out_of_scope else reading.likeliest[:LIKELIEST_SHOWN]

@@ -23,7 +23,7 @@ class Conduct:
 
     @property
     def most_unclear(self) -> int:
-        """For the intent, a single value or a yes or no, where asking again helps less."""
+        """For a single value or a yes or no, where asking again helps less."""
         return max(2, self.retries)
 
     def place_for(self, reason: str) -> HandedTo:
