@@ -61,7 +61,8 @@ def test_hours(read, texts):
 
 def test_sheets(tmp_path):
     sheets = as_csv([shopify_order(), shopify_item(item="Cup")]), as_csv([woo_order()])
-    refusals(lambda text: orders_in(tmp_path, text), variants(*sheets), DefinitionError)
+    endless = as_csv([shopify_order(created_at="2025-03-04 10:" + "9" * 40)])
+    refusals(lambda text: orders_in(tmp_path, text), [endless, *variants(*sheets)], DefinitionError)
 
 
 def test_orders():

@@ -32,7 +32,7 @@ class Dates:
                 self._shown_on.setdefault(DAY_FIRST if first > 12 else MONTH_FIRST, line)
 
     def read(self, text: str, column: str) -> datetime:
-        with suppress(ValueError, OverflowError, Warning):
+        with suppress(ValueError, ArithmeticError, Warning):
             if 1990 <= (moment := self._parse(text, column)).year < 2100:
                 return moment
         kind = f"a {self._given} date" if self._given else "a date"
