@@ -2,6 +2,7 @@
 
 import asyncio
 import errno
+import gc
 import socket
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
@@ -143,5 +144,12 @@ def run(
 ) -> None:
     """Serve until interrupted. The banner is printed once its addresses work."""
     text = "\n".join(["", *banner, "", "Press Ctrl+C to stop."])
+
+    def ready() -> None:
+        # What start-up made lasts, and what a turn makes goes by reference count.
+        gc.freeze()
+        gc.set_threshold(20_000)
+        show(text)
+
     with suppress(KeyboardInterrupt):
-        Server(app, lambda: show(text), public_url, proxies).run([listener])
+        Server(app, ready, public_url, proxies).run([listener])
