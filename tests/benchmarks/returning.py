@@ -136,6 +136,6 @@ class Chat:
                 frame = json.loads(await self.socket.recv())
                 assert not frame.get("refused"), frame
                 self.seen = frame.get("seq", self.seen)
-                asked = (frame.get("question") or 0) > before
+                asked = before < (frame.get("question") or 0) <= self.seen
                 if self.seen > before and (asked or frame.get("status", "agent") != "agent"):
                     return frame

@@ -147,3 +147,15 @@ async def test_a_desk_is_copied_whole_and_goes_on(tmp_path, postgres, monkeypatc
             assert (await add_staff(desk.db, "lee@example.com", "", "a long password")).id == 2
             await ana.say("Yes, go ahead")
     assert len(await refunds(store)) == 1
+
+
+@postgres_only
+@pytest.mark.parametrize("shared", [True, False])
+async def test_machines_with_different_keys_say_so(tmp_path, database, monkeypatch, caplog, shared):
+    if shared:
+        monkeypatch.setenv(KEY_VARIABLE, "the same on both")
+    stores = [outdoor(tmp_path)]
+    async with open_desk(tmp_path / "a", stores) as one, open_desk(tmp_path / "b", stores) as two:
+        await one.presence.tick()
+        await two.presence.tick()
+    assert ("different identity key" not in caplog.text) == shared

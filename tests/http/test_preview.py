@@ -63,13 +63,22 @@ def test_a_changed_draft_starts_again_and_a_broken_one_says_why(admin, draft):
     assert "gates.intent" in page
 
 
-def test_bad_input_is_refused_and_the_oldest_preview_is_dropped(admin, monkeypatch):
-    monkeypatch.setattr(preview, "PREVIEWS_KEPT", 1)
+def test_bad_input_is_refused(admin):
     assert "email address" in move(admin, customer="ana")["refused"]
     first = move(admin)["chat"]
     assert "too long" in move(admin, chat=first, text="a" * 2001)["refused"]
-    move(admin)
-    assert move(admin, chat=first, text="hm")["chat"] != first
+
+
+def test_a_process_that_lacks_a_preview_plays_what_it_missed(admin, monkeypatch):
+    monkeypatch.setattr(preview, "PREVIEWS_KEPT", 1)
+    ana = {"customer": "ana@example.com"}
+    chat, earlier = move(admin, **ana)["chat"], []
+    for text in (BOOTS, "1234567890", "Yes, go ahead"):
+        move(admin)  # Takes its place.
+        reply = move(admin, chat=chat, text=text, earlier=earlier, **ana)
+        earlier.append({"text": text})
+    assert (reply["chat"], reply["taken"], reply["note"]) == (chat, 3, "")
+    assert "refunded $120.00" in reply["messages"]
 
 
 @pytest.mark.parametrize("pattern", [r"LH-[0-9]{5}", r"\d+", r"(EU|US)\d{3}[A-Z]"])

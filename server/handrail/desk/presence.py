@@ -8,6 +8,7 @@ from datetime import datetime, timedelta
 from sqlmodel import Session
 
 from handrail.desk.feed import Feed
+from handrail.desk.identity.hashing import Hasher
 from handrail.desk.parts import Core, Part
 from handrail.desk.rooms import People, Rooms, Typist
 from handrail.desk.state import State
@@ -40,7 +41,7 @@ class Presence(Part):
         self._left: dict[int, datetime] = {}
         self._typing: dict[tuple[str, Typist], datetime] = {}
         self._sighted = now()
-        self._rooms = Rooms(core.db)
+        self._rooms = Rooms(core.db, Hasher(core.data))
 
     def online(self, store_id: str) -> list[str]:
         """The first names of the staff who could answer this store's customers now."""

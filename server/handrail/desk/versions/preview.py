@@ -6,6 +6,7 @@ import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
+from hashlib import sha256
 
 from handrail.desk.conversations import check_message
 from handrail.desk.masking import masked
@@ -52,11 +53,8 @@ class Inspection:
 
 @dataclass
 class Preview:
-    owner: tuple[int, str, str]
-    """The admin, the store and the agent."""
-    draft: str
     chat: Rehearsal
-    id: str = field(default_factory=secrets.token_hex)
+    id: str
     inspections: list[Inspection] = field(default_factory=list)
     _answering: asyncio.Lock = field(default_factory=asyncio.Lock)
 
@@ -81,7 +79,7 @@ class Preview:
 class Previews:
     def __init__(self, db: Database, versions: Versions) -> None:
         self._db, self._versions = db, versions
-        self._open: dict[str, Preview] = {}
+        self._open: dict[tuple[int, str], Preview] = {}
         self._built: dict[tuple[str, str], Store] = {}
         self._building = asyncio.Lock()
 
@@ -101,26 +99,19 @@ class Previews:
                 del self._built[next(iter(self._built))]
         return store
 
-    def find(self, preview_id: str, admin: int, agent: Agent) -> Preview | None:
-        """None once it has been dropped, or the draft has changed."""
-        preview = self._open.get(preview_id)
-        if preview is None or preview.owner != (admin, agent.store, agent.name):
-            return None
-        del self._open[preview_id]
-        return self._keep(preview) if preview.draft == agent.draft else None
+    async def open(self, admin: int, agent: Agent, customer: str, known_as: str = "") -> Preview:
+        """The preview of that id, or a new one if the id is not of this draft.
 
-    def drop(self, preview: Preview) -> None:
-        self._open.pop(preview.id, None)
-
-    async def start(self, admin: int, agent: Agent, customer: str = "") -> Preview:
-        """Raises `DefinitionError` or `ReaderError`."""
-        chat = Rehearsal(await asyncio.to_thread(on_sandbox, await self.built(agent)))
-        if customer:
-            chat.sign_in(customer)
-        return self._keep(Preview((admin, agent.store, agent.name), agent.draft, chat))
-
-    def _keep(self, preview: Preview) -> Preview:
-        self._open[preview.id] = preview
+        One that this process lacks begins empty. Raises `DefinitionError` or `ReaderError`.
+        """
+        mark = sha256(f"{agent.store}\0{agent.name}\0{agent.draft}".encode()).hexdigest()[:16]
+        key = admin, known_as if known_as.startswith(mark) else mark + secrets.token_hex(8)
+        if (preview := self._open.pop(key, None)) is None:
+            chat = Rehearsal(await asyncio.to_thread(on_sandbox, await self.built(agent)))
+            if customer:
+                chat.sign_in(customer)
+            preview = Preview(chat, key[1])
+        self._open[key] = preview
         while len(self._open) > PREVIEWS_KEPT:
             del self._open[next(iter(self._open))]
         return preview

@@ -12,11 +12,11 @@ from handrail.desk import customer_view
 from handrail.desk.conversations import MESSAGE_LIMIT
 from handrail.desk.logins import SignedIn
 from handrail.desk.refusals import Refused
-from handrail.desk.versions.preview import Preview
+from handrail.desk.versions.preview import MOST_MESSAGES, Preview
 from handrail.dialogue.events import Press
 from handrail.dialogue.forms import SUBMIT
 from handrail.dialogue.questions import ReaderError
-from handrail.http.access.guards import FORM_LIMIT, admin_only
+from handrail.http.access.guards import admin_only
 from handrail.http.access.identity import desk_of
 from handrail.http.colours import palette
 from handrail.http.templates import PRIVATE, render
@@ -25,18 +25,24 @@ from handrail.service.problems import DefinitionError
 from handrail.service.shop import ShopWindow, Showroom
 from handrail.storage.versions import Agent
 
-STARTED_AGAIN = "The chat started again, because the draft had changed or the preview had expired."
+MOVE_LIMIT = 1024 * 1024
+STARTED_AGAIN = "The chat started again, because the draft had changed."
 UNREADABLE = "That could not be read. Check the customer's email address, or restart the preview."
 
 
-class Move(BaseModel):
-    """Without a text, it restarts the chat."""
-
-    chat: str = ""
-    customer: EmailStr | None = None
+class Said(BaseModel):
     text: str | None = None
     press: Press | None = None
     filled: dict[str, Annotated[str, Field(max_length=MESSAGE_LIMIT)]] = {}
+
+
+class Move(Said):
+    """Without a text, it restarts the chat."""
+
+    chat: str = Field("", max_length=64)
+    customer: EmailStr | None = None
+    earlier: list[Said] = Field([], max_length=MOST_MESSAGES)
+    """So that any process can take the chat up, by playing what it has missed."""
 
 
 async def agent_in_path(request: Request) -> Agent:
@@ -66,13 +72,14 @@ async def move(request: Request, login: SignedIn) -> Response:
     except ValidationError:
         return JSONResponse({"refused": UNREADABLE}, 400, PRIVATE)
     assert login.staff.id is not None
-    going_on = previews.find(sent.chat, login.staff.id, agent)
-    if going_on and sent.text is None:
-        previews.drop(going_on)
-        going_on = None
+    known_as = "" if sent.text is None else sent.chat
     try:
-        preview = going_on or await previews.start(login.staff.id, agent, sent.customer or "")
-        after = preview.chat.view.seq if going_on else 0
+        preview = await previews.open(login.staff.id, agent, sent.customer or "", known_as)
+        going_on = preview.id == known_as
+        missed = sent.earlier[len(preview.inspections) :] if going_on else []
+        for said in missed:
+            await preview.send(said.text or "", said.press, said.filled)
+        after = preview.chat.view.seq if going_on and not missed else 0
         # A press belongs to a question of the chat that has gone.
         if sent.text is not None and (going_on or not sent.press):
             await preview.send(sent.text, sent.press, sent.filled)
@@ -81,7 +88,8 @@ async def move(request: Request, login: SignedIn) -> Response:
     except Refused as refusal:
         return JSONResponse({"refused": str(refusal)}, 400, PRIVATE)
     note = STARTED_AGAIN if sent.chat and sent.text is not None and not going_on else ""
-    return JSONResponse({**await _update(preview, after), "note": note}, headers=PRIVATE)
+    taken = {"note": note, "taken": len(preview.inspections)}
+    return JSONResponse({**await _update(preview, after), **taken}, headers=PRIVATE)
 
 
 async def _update(preview: Preview, after: int) -> dict[str, object]:
@@ -116,4 +124,4 @@ async def _update(preview: Preview, after: int) -> dict[str, object]:
 
 
 PATH = "/admin/agents/{store}/{agent}/preview"
-routes = [Route(PATH, pane), Route(PATH, move, methods=["POST"], max_body_size=FORM_LIMIT)]
+routes = [Route(PATH, pane), Route(PATH, move, methods=["POST"], max_body_size=MOVE_LIMIT)]

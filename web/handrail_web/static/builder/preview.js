@@ -9,6 +9,7 @@ const element = (tag, className, textContent) =>
 
 class DraftPreview extends HTMLElement {
   #chat = "";
+  #earlier = [];
   #queue = Promise.resolve();
   #restartOwed = false;
   #settling;
@@ -100,7 +101,8 @@ class DraftPreview extends HTMLElement {
     const state = this.#part("state");
     const tell = (textContent, className = "") => Object.assign(state, { textContent, className });
     const slow = setTimeout(() => tell(ifSlow, "busy"), SLOW_MS);
-    const whole = { ...move, chat: this.#chat, customer: this.#part("customer").value || null };
+    const customer = this.#part("customer").value || null;
+    const whole = { ...move, chat: this.#chat, customer, earlier: this.#earlier };
     const body = new URLSearchParams({ csrf: this.dataset.csrf, move: JSON.stringify(whole) });
     const reply = await fetch(this.dataset.address, { method: "POST", body })
       .then((response) => response.json())
@@ -114,7 +116,10 @@ class DraftPreview extends HTMLElement {
       this.#chat = "";
       for (const id of ["log", "inspector"]) this.#part(id).replaceChildren();
     }
-    if (reply.chat) this.#show(reply);
+    if (reply.chat) {
+      this.#earlier = reply.taken ? [...this.#earlier, move].slice(-reply.taken) : [];
+      this.#show(reply);
+    }
     return Boolean(reply.chat);
   }
 
