@@ -32,15 +32,28 @@ class Encoder:
         self.embed = lru_cache(maxsize=2048)(self._embed)
 
     def _embed(self, text: str) -> Array:
+        mean = self._run(self._tokenizer.encode(text, encode_special_tokens=True).ids).mean(axis=0)
+        return np.asarray(mean / np.linalg.norm(mean))
+
+    def embed_in_context(self, words: Sequence[str]) -> Array:
+        """A unit vector for each word of a text, or zeros for one that the model does not read."""
+        each = [self._tokenizer.encode(word, encode_special_tokens=True).ids for word in words]
+        tokens = [(at, token) for at, ids in enumerate(each) for token in ids[1:-1]]
+        del tokens[TOKEN_LIMIT - 2 :]
+        rows = self._run([each[0][0], *(token for _, token in tokens), each[0][-1]])
+        sums = np.zeros((len(words), rows.shape[1]), rows.dtype)
+        np.add.at(sums, [at for at, _ in tokens], rows[1:-1])
+        return np.asarray(sums / np.linalg.norm(sums, axis=1, keepdims=True).clip(1e-9))
+
+    def _run(self, tokens: Sequence[int]) -> Array:
         # One text a run: the quantized network's output shifts with whatever shares its batch.
-        ids = np.array([self._tokenizer.encode(text, encode_special_tokens=True).ids], np.int64)
+        ids = np.array([tokens], np.int64)
         inputs = {
             "input_ids": ids,
             "attention_mask": np.ones_like(ids),
             "token_type_ids": np.zeros_like(ids),
         }
-        mean = self._session.run(None, inputs)[0][0].mean(axis=0)
-        return np.asarray(mean / np.linalg.norm(mean))
+        return np.asarray(self._session.run(None, inputs)[0][0])
 
     def knows(self, word: str) -> bool:
         return len(self._tokenizer.encode(word, encode_special_tokens=True).ids) == self._one_word
