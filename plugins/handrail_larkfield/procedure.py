@@ -11,8 +11,12 @@ from handrail_larkfield.lines import CAUSES, READ_BACKS
 EXAMPLES = tomllib.loads((files(__package__) / "examples.toml").read_text("utf-8"))
 Known = Mapping[str, Any]
 
-_RESHIP = Option("reship", "Send a new one", EXAMPLES["reship"], "They want it sent again.")
-_REFUND = Option("refund", "Full refund", EXAMPLES["refund"], "They want their money back.")
+_RESHIP = Option(
+    "reship", "Send a new one", examples=EXAMPLES["reship"], description="They want it sent again."
+)
+_REFUND = Option(
+    "refund", "Full refund", examples=EXAMPLES["refund"], description="They want their money back."
+)
 SLOTS = [
     Slot(
         "order_id",

@@ -51,8 +51,8 @@ def received_slot(examples: Mapping[str, Sequence[str]]) -> Slot:
         "delivery",
         role="whether the order has reached the customer",
         options=[
-            Option("yes", "It has arrived", examples["has-come"]),
-            Option("no", "Still waiting", examples["has-not-come"]),
+            Option("yes", "It has arrived", examples=examples["has-come"]),
+            Option("no", "Still waiting", examples=examples["has-not-come"]),
         ],
         silent=examples["only-asks"],
         why="Carriers don't always tell us of a delivery.",

@@ -39,7 +39,7 @@ def speed_slot(examples: Mapping[str, Sequence[str]]) -> Slot:
         "speed",
         "shipping speed",
         role="the speed that the customer wants, not the one they have",
-        options=[Option(speed, speed.capitalize(), examples[speed]) for speed in SPEEDS],
+        options=[Option(speed, speed.capitalize(), examples=examples[speed]) for speed in SPEEDS],
         silent=examples["no-speed"],
         remember=True,
         hint="can be standard, express or overnight",

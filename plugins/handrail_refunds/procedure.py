@@ -36,18 +36,24 @@ REASON = Slot(
     "reason",
     role="why the item is being returned",
     options=[
-        Option("damaged", "Damaged or faulty", EXAMPLES["damaged"], "It is broken or defective."),
+        Option(
+            "damaged",
+            "Damaged or faulty",
+            examples=EXAMPLES["damaged"],
+            description="It is broken or defective.",
+        ),
         Option(
             "wrong-item",
             "Wrong item sent",
-            EXAMPLES["wrong-item"],
-            "The store sent something other than what was ordered.",
+            examples=EXAMPLES["wrong-item"],
+            description="The store sent something other than what was ordered.",
         ),
         Option(
             "other",
             "Another reason",
-            EXAMPLES["other"],
-            "The store is not at fault: a poor fit, a change of mind, the customer's mistake.",
+            examples=EXAMPLES["other"],
+            description="The store is not at fault: a poor fit, a change of mind, "
+            "the customer's mistake.",
         ),
     ],
     silent=EXAMPLES["no-reason"],

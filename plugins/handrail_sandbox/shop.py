@@ -12,7 +12,6 @@ from handrail import (
     Address,
     BackEndError,
     Item,
-    Mail,
     Order,
     Payout,
     PayoutKind,
@@ -103,11 +102,10 @@ class SandboxShop(SandboxCatalogue):
     async def ledger(self) -> list[Payout]:
         return [payout_of(row) for row in await self._run("SELECT * FROM ledger ORDER BY rowid")]
 
-    async def mailbox(self) -> list[Mail]:
+    async def mailbox(self) -> list[tuple[str, str, str, datetime]]:
         rows = await self._run("SELECT recipient, subject, body, sent FROM mailbox ORDER BY rowid")
         return [
-            Mail(to=to, subject=subject, body=body, sent=datetime.fromisoformat(sent))
-            for to, subject, body, sent in rows
+            (to, subject, body, datetime.fromisoformat(sent)) for to, subject, body, sent in rows
         ]
 
     async def _orders(self, where: str, *values: str) -> list[Order]:

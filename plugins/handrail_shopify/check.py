@@ -39,7 +39,7 @@ class ShopifyCheck:
 
         def scope(what: str, name: str, fix: str = _ADD, *, optional: bool = False) -> Finding:
             fix = "" if name in scopes else fix.format(name)
-            return Finding(f"{what} ({name})", fix, optional)
+            return Finding(f"{what} ({name})", fix, optional=optional)
 
         classic = shop["customerAccountsV2"]["customerAccountsVersion"] == "CLASSIC"
         theirs = shop["currencyCode"]
@@ -50,7 +50,11 @@ class ShopifyCheck:
             *([await self._customer_data()] if "read_orders" in scopes else []),
             scope("Refund, cancel and change addresses", "write_orders"),
             scope("Give store credit", "write_store_credit_account_transactions", optional=True),
-            Finding("Customer accounts can hold store credit", _CLASSIC if classic else "", True),
+            Finding(
+                "Customer accounts can hold store credit",
+                _CLASSIC if classic else "",
+                optional=True,
+            ),
             scope("Read products", "read_products", _NO_PRODUCTS + _ADD, optional=True),
             scope("Open and close returns", "write_returns", _NO_RETURNS + _ADD, optional=True),
             scope("See orders over 60 days old", "read_all_orders", _OLD_ORDERS, optional=True),

@@ -74,7 +74,7 @@ async def _finding(
     what: str, attempt: Callable[[], Awaitable[str]], *, optional: bool = False
 ) -> Finding:
     try:
-        return Finding(what, await attempt(), optional)
+        return Finding(what, await attempt(), optional=optional)
     except BackEndError as error:
         refused = str(error).startswith(("WooCommerce answered 401", "WooCommerce answered 403"))
         return Finding(what, f"{error} {KEY}" if refused else str(error))

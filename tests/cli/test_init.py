@@ -5,9 +5,10 @@ from click.testing import CliRunner
 
 from handrail.cli import main
 from handrail.cli.order_numbers import OrderNumber
+from handrail.desk.rehearsal import rehearse
 from handrail.dialogue.patterns import find
 from handrail.service.links import within
-from handrail.testing import ScriptedReader, rehearse
+from handrail.testing import ScriptedReader
 from support.own_shop import SECRET
 
 SANDBOX = ["--back-end", "sandbox"]

@@ -5,9 +5,9 @@ from datetime import date
 import pytest
 
 from handrail import Intent, Result, Service, Slot, Tool, Use
+from handrail.desk.rehearsal import Rehearsal
 from handrail.desk.stores import Store
 from handrail.dialogue.dates import find_dates
-from handrail.testing import Rehearsal
 from support.chats import chat_with
 from support.reader import local_reader
 

@@ -5,12 +5,13 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from handrail import Intent, Result, Service, Tool, Use
+from handrail.desk.rehearsal import Rehearsal, rehearse
 from handrail.dialogue.desk_events.identity import Verified
 from handrail.dialogue.events import CallStarted
 from handrail.dialogue.fold import fold
 from handrail.dialogue.view import OpenCall
 from handrail.running.calls import run_call
-from handrail.testing import Rehearsal, ScriptedReader, rehearse
+from handrail.testing import ScriptedReader
 from support.chats import JACKET, SCRIPT, chat_after, chat_with
 from support.reader import local_reader
 

@@ -3,13 +3,14 @@ from dataclasses import replace
 import pytest
 
 from handrail.desk.config.memory import MemorySettings
+from handrail.desk.rehearsal import rehearse
 from handrail.desk.stores import load_store
 from handrail.desk.versions.replay_logs import replay_log
 from handrail.dialogue.memory.references import reference_in
 from handrail.service.problems import DefinitionError
 from handrail.storage.log import Entry
 from handrail.storage.tables import now
-from handrail.testing import ScriptedReader, rehearse
+from handrail.testing import ScriptedReader
 from support.chats import JACKET, SCRIPT, chat_after
 from support.destinations import add_settings
 

@@ -7,10 +7,10 @@ from dataclasses import replace
 import pytest
 
 from handrail import Result, Verdict
+from handrail.desk.rehearsal import Rehearsal, rehearse
 from handrail.dialogue import events as e
 from handrail.dialogue.fold import fold
 from handrail.dialogue.questions import NONE, Answer
-from handrail.testing import Rehearsal, rehearse
 
 CHATS_A_SEED = 40
 YESES = ["yes", "Yes, go ahead", "sure thing"]

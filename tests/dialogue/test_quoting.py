@@ -4,9 +4,10 @@ import shutil
 
 import pytest
 
+from handrail.desk.rehearsal import rehearse
 from handrail.dialogue.desk_events.articles import Quoted, Searched
 from handrail.dialogue.fold import fold
-from handrail.testing import ScriptedReader, rehearse
+from handrail.testing import ScriptedReader
 
 WINDOW, SALE = "how long do I have to return things?", "can I return sale items?"
 RETURN, DAMAGED = "I need to return something", "what if it arrives damaged?"

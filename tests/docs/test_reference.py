@@ -1,6 +1,6 @@
 """Fails when a hook, a public name, a setting or a command is missing from the docs."""
 
-import dataclasses
+import inspect
 import re
 from importlib.metadata import distribution
 from pathlib import Path
@@ -58,19 +58,23 @@ def test_every_public_name_is_documented(module):
     assert undocumented(module.__all__, DOCS) == []
 
 
-@pytest.mark.parametrize(
-    "name", [name for name in handrail.__all__ if name[0].isupper() and not name.endswith("Error")]
-)
+PUBLIC = {
+    name: getattr(module, name)
+    for module in (handrail, handrail.testing)
+    for name in module.__all__
+    if name[0].isupper() and not name.endswith(("Error", "Contract"))
+}
+
+
+@pytest.mark.parametrize("name", PUBLIC)
 def test_every_field_and_method_is_documented(name):
-    thing = getattr(handrail, name)
-    if dataclasses.is_dataclass(thing):
-        members = [field.name for field in dataclasses.fields(thing)]
-    elif getattr(thing, "_is_protocol", False):
-        members = [each for each in (*vars(thing), *thing.__annotations__) if each[0] != "_"]
-    elif get_args(thing):
-        members = get_args(thing)
-    else:
-        members = list(thing.model_fields)
+    """What is not for plugin authors belongs in a function of an inner module."""
+    thing = PUBLIC[name]
+    members = get_args(thing) or [
+        each
+        for each in (*vars(thing), *inspect.get_annotations(thing))
+        if not each.startswith(("_", "model_config"))
+    ]
     rows = "\n".join(
         re.findall(rf"^\|.*`{name}`.*" if get_args(thing) else rf"^\| `{name}`.*", DOCS, re.M)
     )

@@ -4,11 +4,12 @@ import pytest
 from pydantic import TypeAdapter, ValidationError
 
 from handrail import Card
+from handrail.desk.rehearsal import rehearse
 from handrail.dialogue import events as e
 from handrail.http.templates import environment
 from handrail.service.cards import STOCK_CARDS
 from handrail.service.links import Host, within
-from handrail.testing import ScriptedReader, rehearse
+from handrail.testing import ScriptedReader
 from support.chats import SCRIPT, chat_after
 
 HOSTS = ["shop.example", "*.cdn.example"]

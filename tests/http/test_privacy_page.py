@@ -3,6 +3,7 @@ from datetime import timedelta
 
 import pytest
 
+from handrail.service.shop import Mail
 from handrail.storage.tables import now
 from support.desk import sql
 from support.inbox import PERSON, ROBIN, SAM, Customer, StaffClient, staffed_server
@@ -98,7 +99,7 @@ def test_a_reset_link_reaches_no_page_that_staff_can_open(server, admin):
     server.run(desk.handoffs.claim(ana.id, robin))
     form = {"csrf": admin.csrf, "box.email": "ana@example.com"}
     outcome = admin.post(f"{ana.path}/tools/send-reset/{ana.view.seq}", data=form).text
-    [mail] = server.run(desk.stores["outdoor"].back_ends[0].mailbox())
+    [mail] = map(Mail._make, server.run(desk.stores["outdoor"].back_ends[0].mailbox()))
     token = re.search(r"https?://\S+?([\w-]{16})\s", mail.body + " ")[1]
     pages = [admin.get(path).text for path in (ana.path, "/admin/deliveries")]
     assert "Done." in outcome and not any(token in text for text in [outcome, *pages])

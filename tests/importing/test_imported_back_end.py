@@ -4,10 +4,10 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from handrail.desk.rehearsal import Rehearsal
+from handrail.desk.rehearsal import Rehearsal, rehearse
 from handrail.desk.stores import load_store
 from handrail.dialogue import events as e
-from handrail.testing import BackEndContract, ScriptedReader, rehearse
+from handrail.testing import BackEndContract, ScriptedReader
 from support.chats import SCRIPT
 from support.desk import sql
 from support.exports import run_import, shopify_order, woo_order

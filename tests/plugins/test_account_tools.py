@@ -1,3 +1,4 @@
+from handrail.service.shop import Mail
 from support.tool_calls import call_tool
 
 
@@ -9,7 +10,7 @@ async def test_only_an_account_gets_mail_and_the_result_gives_no_sign(store, sho
     own = {"key", "receipt"}
     assert known.model_dump(exclude=own) == unknown.model_dump(exclude=own)
     assert known.receipt.status == unknown.receipt.status == "ok"
-    (mail,) = await shop.mailbox()
+    (mail,) = map(Mail._make, await shop.mailbox())
     assert mail.to == "ana@example.com"
     assert "https://" in mail.body
     assert "https://" not in known.model_dump_json()

@@ -2,7 +2,8 @@
 
 import pytest
 
-from handrail.testing import ScriptedReader, rehearse
+from handrail.desk.rehearsal import rehearse
+from handrail.testing import ScriptedReader
 from support.chats import paid
 from support.tool_calls import call_tool
 

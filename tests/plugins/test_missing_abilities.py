@@ -5,8 +5,9 @@ from datetime import timedelta
 
 import pytest
 
+from handrail.desk.rehearsal import rehearse
 from handrail.dialogue import events as e
-from handrail.testing import ScriptedReader, rehearse
+from handrail.testing import ScriptedReader
 from handrail_sandbox.shop import SandboxShop
 from support.chats import BOOTS, JACKET, SCRIPT, chat_after
 

@@ -6,7 +6,8 @@ from datetime import date, timedelta
 import pytest
 
 from handrail import Parcel
-from handrail.testing import ScriptedReader, rehearse
+from handrail.desk.rehearsal import rehearse
+from handrail.testing import ScriptedReader
 from handrail_orders.parcels import Timetable
 
 WHERE, NOT_COME, STOLEN, SHORT = "where is it", "it hasn't come", "it was stolen", "one is missing"

@@ -4,9 +4,10 @@ from decimal import Decimal
 import pytest
 
 from handrail import Call, Money
+from handrail.desk.rehearsal import rehearse
 from handrail.desk.stores import find_store, load_store
 from handrail.service.problems import DefinitionError
-from handrail.testing import ScriptedReader, rehearse
+from handrail.testing import ScriptedReader
 
 COLAS = [{"item": "cola", "quantity": 2, "modifiers": []}]
 VALUES = {"order": COLAS, "total": "5.00", "phone": "+12125550142"}

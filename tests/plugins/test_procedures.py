@@ -2,7 +2,8 @@
 
 import pytest
 
-from handrail.testing import ScriptedReader, rehearse
+from handrail.desk.rehearsal import rehearse
+from handrail.testing import ScriptedReader
 from support.store_files import edit
 
 RETURN, SPEED, TRACK = "Return an item", "Change shipping speed", "Track an order"

@@ -16,9 +16,9 @@ from handrail import (
     Payout,
     Setup,
     Shipping,
-    Showroom,
 )
 from handrail.desk.stores import load_store
+from handrail.service.shop import Showroom
 from handrail.testing import BackEndContract
 from handrail_sandbox import Settings, build
 from support.store_files import edit, problems_of

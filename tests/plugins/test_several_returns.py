@@ -4,9 +4,9 @@ import shutil
 
 import pytest
 
+from handrail.desk.rehearsal import rehearse
 from handrail.desk.stores import find_store
 from handrail.dialogue.fold import fold
-from handrail.testing import rehearse
 from support.reader import local_reader
 
 KIM = "8880001111 kim@example.com"

@@ -2,8 +2,9 @@
 
 from dataclasses import replace
 
+from handrail.desk.rehearsal import Rehearsal, rehearse
 from handrail.service.combining import combine
-from handrail.testing import Rehearsal, ScriptedReader, rehearse
+from handrail.testing import ScriptedReader
 
 BOOTS = "1234567890 ana@example.com"
 JACKET = "5550001111 ana@example.com"

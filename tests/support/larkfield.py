@@ -3,8 +3,9 @@
 import asyncio
 from dataclasses import replace
 
+from handrail.desk.rehearsal import Rehearsal
 from handrail.desk.stores import load_store
-from handrail.testing import Rehearsal, ScriptedReader
+from handrail.testing import ScriptedReader
 from support.desk import PERSON, with_tool
 from support.tool_calls import call_tool
 

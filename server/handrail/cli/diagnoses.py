@@ -99,7 +99,7 @@ async def widget(store: Store) -> list[Finding]:
         findings = [Finding(f"The chat may appear on {', '.join(origins)}")]
     else:
         fix = 'Add your site under [widget], as in origins = ["https://www.example.com"].'
-        findings = [Finding("No site may show the chat", fix, is_made_up(store.back_ends))]
+        findings = [Finding("No site may show the chat", fix, optional=is_made_up(store.back_ends))]
     for shop in [each for each in store.back_ends if isinstance(each, SignInPage)][-1:]:
         try:
             page = await asyncio.wait_for(shop.sign_in_page(), SECONDS)

@@ -4,7 +4,7 @@ from handrail.dialogue.slot_questions import unread_for
 from handrail.dialogue.turn import Turn
 from handrail.dialogue.values import set_value
 from handrail.service.slots import Slot
-from handrail.service.steps import Use, walk
+from handrail.service.steps import Use, needs_left, walk
 from handrail.service.tools import slots_in
 
 
@@ -16,7 +16,7 @@ def are_asked_for(turn: Turn) -> bool:
 def begin(turn: Turn, intent: str) -> bool:
     """Whether the intent's first step goes by the customer's words, as a search does."""
     first = (x for x in walk(turn.service.intents[intent].procedure[:1]) if isinstance(x, Use))
-    needs = (need for step in first for need in step.needs_of(turn.service.tool(step.tool)))
+    needs = (need for step in first for need in needs_left(step, turn.service.tool(step.tool)))
     return any(turn.service.slots[name].words for name in slots_in(list(needs)))
 
 

@@ -16,7 +16,14 @@ def ask_policy(turn: Turn, step: Choose, branches: Mapping[str, Step]) -> Reads[
     said = tuple(message.text for message in turn.request.messages)
     prompt = f"By this procedure, which step comes next?\n{step.policy}"
     [reading] = yield from turn.read(
-        Question("step", "policy", prompt, tuple(options), said, known=_known(turn))
+        Question(
+            kind="step",
+            gate="policy",
+            prompt=prompt,
+            options=tuple(options),
+            said=said,
+            known=_known(turn),
+        )
     )
     then = branches.get(reading.top)
     a_change = isinstance(then, Use) and turn.service.tool(then.tool).changes

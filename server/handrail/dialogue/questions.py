@@ -1,7 +1,7 @@
 """The contract between the dialogue and a reader: typed questions in, probabilities out."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from decimal import Decimal
 from typing import Literal, Protocol
 
@@ -27,7 +27,7 @@ QuestionKind = Literal[
 ]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Question:
     kind: QuestionKind
     gate: GateName
@@ -57,6 +57,7 @@ class Answer:
     probabilities: Mapping[str, float]
     """By option key. They sum to 1; an option left out has 0."""
     reader: str
+    _: KW_ONLY
     tokens: int = 0
     cost: Decimal = Decimal(0)
     """In US dollars. A batch's answers share its tokens and cost, so that they add up."""

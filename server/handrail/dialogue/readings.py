@@ -125,6 +125,6 @@ def judge_all(
 def wasted(question: Question, error: ReaderError, gates: Gates) -> Reading:
     """A reading with no confidence at all, to log the cost of a reply that could not be used."""
     even = {option.key: 1 / len(question.options) for option in question.options}
-    answer = Answer(even, "failed", error.tokens, error.cost, str(error))
+    answer = Answer(even, "failed", tokens=error.tokens, cost=error.cost, note=str(error))
     # Without its slot, so that the messages count as unread if staff hand the chat back.
     return judge(question, answer, gates).model_copy(update={"slot": "", "outcome": "unsure"})

@@ -93,8 +93,17 @@ def _question(
     kind: QuestionKind, slot: Slot, options: Sequence[Option], said: Sequence[str], asked: bool
 ) -> Question:
     subject = f"{slot.label} ({slot.role})" if slot.role else slot.label
-    unstated = Option(NONE, "The customer has not said, or it is none of these", slot.silent)
+    unstated = Option(
+        NONE, "The customer has not said, or it is none of these", examples=slot.silent
+    )
     prompt = f"Which is the {subject}, by the customer's latest word on it?"
     return Question(
-        kind, "value", prompt, (*options, unstated), tuple(said), slot.name, subject, asked
+        kind=kind,
+        gate="value",
+        prompt=prompt,
+        options=(*options, unstated),
+        said=tuple(said),
+        slot=slot.name,
+        subject=subject,
+        asked=asked,
     )

@@ -75,7 +75,7 @@ STOCK_KINDS = tuple(_STOCK)
 
 def stock_question(kind: QuestionKind, *said: str) -> Question:
     gate, prompt, _ = _STOCK[kind]
-    return Question(kind, gate, prompt, _OPTIONS[kind], said)
+    return Question(kind=kind, gate=gate, prompt=prompt, options=_OPTIONS[kind], said=said)
 
 
 def intent_question(intents: Iterable[Intent], *said: str) -> Question:
@@ -83,10 +83,17 @@ def intent_question(intents: Iterable[Intent], *said: str) -> Question:
         Option(
             intent.name,
             intent.label,
-            intent.examples,
-            intent.description + (f" Not for: {intent.not_for}" if intent.not_for else ""),
+            examples=intent.examples,
+            description=intent.description
+            + (f" Not for: {intent.not_for}" if intent.not_for else ""),
         )
         for intent in intents
     ]
     options.append(Option(NONE, "Something else, or no request at all"))
-    return Question("intent", "intent", "What does the customer want?", tuple(options), said)
+    return Question(
+        kind="intent",
+        gate="intent",
+        prompt="What does the customer want?",
+        options=tuple(options),
+        said=said,
+    )

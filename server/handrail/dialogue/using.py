@@ -11,7 +11,7 @@ from handrail.dialogue.values import label_of
 from handrail.dialogue.verifying import prove
 from handrail.service.cards import Card
 from handrail.service.slots import base_name
-from handrail.service.steps import Together, Use
+from handrail.service.steps import Together, Use, needs_left, slot_for
 from handrail.service.tools import AnyOf, Need, slots_in
 
 LEANED_TO = "leaned-to"
@@ -73,8 +73,10 @@ def _left_to_staff(turn: Turn, steps: Iterable[Use]) -> bool:
 
 def _needs(turn: Turn, step: Use) -> list[Need]:
     return [
-        AnyOf(*map(step.slot_for, need.slots)) if isinstance(need, AnyOf) else step.slot_for(need)
-        for need in step.needs_of(turn.service.tool(step.tool))
+        AnyOf(*(slot_for(step, name) for name in need.slots))
+        if isinstance(need, AnyOf)
+        else slot_for(step, need)
+        for need in needs_left(step, turn.service.tool(step.tool))
     ]
 
 

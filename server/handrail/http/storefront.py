@@ -12,7 +12,7 @@ from handrail.desk.identity.tokens import sign
 from handrail.desk.stores import Store
 from handrail.http.templates import page
 from handrail.http.widget import store_in_path
-from handrail.service.shop import Catalogue, ShopWindow, Showroom
+from handrail.service.shop import Catalogue, Mail, ShopWindow, Showroom
 from handrail.storage.deliveries import kept_mail
 from handrail.storage.tables import now
 
@@ -66,7 +66,7 @@ async def _insides(request: Request, store: Store) -> dict[str, object] | None:
             return {
                 "orders": await shop.sample_orders(),
                 "ledger": await shop.ledger(),
-                "mailbox": [*await shop.mailbox(), *kept],
+                "mailbox": [*map(Mail._make, await shop.mailbox()), *kept],
             }
     return None
 

@@ -14,6 +14,7 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import Scope
 
 from handrail.http.prefix import with_prefix
+from handrail.service.cards import stacked_on
 from handrail.service.links import article_page, image_policy, within
 
 STATIC_FOLDER = Path(str(files("handrail_web") / "static"))
@@ -50,6 +51,7 @@ environment = Environment(
 environment.globals["static"] = static
 environment.filters["split_at_addresses"] = ADDRESS.split
 environment.filters["article_page"] = article_page
+environment.filters["stacked_on"] = stacked_on
 environment.tests["within"] = within
 
 

@@ -26,7 +26,7 @@ from handrail.running.workflows.engine import Engine, Oversight
 from handrail.running.workflows.results import result_of
 from handrail.service.money import Money
 from handrail.service.receipts import CallStatus, Receipt
-from handrail.service.returns import Return
+from handrail.service.returns import Return, of_order
 from handrail.service.services import CheckedService
 from handrail.service.shop import BackEndError
 from handrail.service.tools import Actor, Call, Result, Tool, Verdict
@@ -125,7 +125,9 @@ class _Attempt:
     ) -> None:
         self.service, self.open, self.started = service, call, call.started
         self.values = deepcopy(self.started.values)
-        self.call = Call(self.values, self.started.key, conversation, _actor(self.started.staff))
+        self.call = Call(
+            self.values, self.started.key, conversation, staff=_actor(self.started.staff)
+        )
         self.at, self.clock = datetime.now(UTC), time.perf_counter()
         self.page, self.oversight, self.begun = page, oversight, False
         self.result: Result | None = None
@@ -169,7 +171,7 @@ class _Attempt:
             self.call,
             verified_email=proof.email if proof else None,
             context=dict(self.page.context),
-            returns=[x for x in self.open.returns if x.is_of(str(self.values.get("order_id")))],
+            returns=of_order(self.open.returns, str(self.values.get("order_id"))),
             user_token=self.page.token if tool.acts_as_user else None,
         )
         if changes and interrupted_since:

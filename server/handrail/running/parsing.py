@@ -9,7 +9,7 @@ from handrail.running import vault
 from handrail.service.facts import plain_facts
 from handrail.service.money import Money
 from handrail.service.services import CheckedService
-from handrail.service.steps import Use
+from handrail.service.steps import Use, needs_left
 from handrail.service.tools import Record, Result, Tool, slots_in
 
 
@@ -24,7 +24,7 @@ def check_input(service: CheckedService, tool: Tool, values: Mapping[str, object
 
 
 def _meets(step: Use, tool: Tool, given: set[str]) -> bool:
-    needs = step.needs_of(tool)
+    needs = needs_left(step, tool)
     met = all(given & set(slots_in([need])) for need in needs)
     return met and set(step.values) <= given <= {*slots_in(needs), *step.values}
 

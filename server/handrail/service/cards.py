@@ -35,15 +35,6 @@ class Card(BaseModel):
             raise ValueError(f"Each row of cells needs {len(self.columns)}, one for each column")
         return self
 
-    def before(self, last: Self) -> Self:
-        """As one of a stack: without the rows that its title or the last card states."""
-        rows = tuple(
-            row
-            for row in self.rows
-            if row not in last.rows and f" {row[1]} " not in f" {self.title} "
-        )
-        return self.model_copy(update={"rows": rows})
-
     def as_text(self) -> str:
         heading = f"{self.title} ({self.badge})" if self.badge else self.title
         return "\n".join([heading, *(f"  {line}" for line in self._lines() if line)])
@@ -57,6 +48,14 @@ class Card(BaseModel):
             yield "- " + "; ".join(map(_labelled, self.columns, row))
         yield from (f"{label}: {value}" for label, value in self.rows)
         yield self.link and _labelled(self.link_label, self.link)
+
+
+def stacked_on(card: Card, last: Card) -> Card:
+    """As one of a stack: without the rows that its title or the last card states."""
+    rows = tuple(
+        row for row in card.rows if row not in last.rows and f" {row[1]} " not in f" {card.title} "
+    )
+    return card.model_copy(update={"rows": rows})
 
 
 def _labelled(label: str, value: str) -> str:

@@ -13,7 +13,7 @@ from handrail.service.lines import STOCK_LINES, names_in
 from handrail.service.menu_checks import problems_in_menu
 from handrail.service.problems import Problem, unknown
 from handrail.service.services import CheckedService
-from handrail.service.slots import BUILT_IN_PATTERNS, KINDS, Slot
+from handrail.service.slots import BUILT_IN_PATTERNS, KINDS, Slot, can_be_remembered, kinds_of
 from handrail.service.steps import (
     Choose,
     HandOff,
@@ -24,6 +24,7 @@ from handrail.service.steps import (
     Together,
     Try,
     Use,
+    needs_left,
     walk,
 )
 from handrail.service.templates import ALLOWED, failing_comparisons
@@ -46,7 +47,7 @@ def problems_in(
     for name, slot in service.slots.items():
         yield from _slot(service, slot, places["slot", name])
         yield from _named(places["slot", name], "tool", [slot.listed_by], service.tools)
-        if slot.remember and not slot.can_be_remembered:
+        if slot.remember and not can_be_remembered(slot):
             fix = "Only a pattern, options, names or a form without secrets can be."
             yield Problem(places["slot", name], "it cannot be remembered", fix)
     for name, tool in service.tools.items():
@@ -106,7 +107,7 @@ def _intent(service: CheckedService, intent: Intent, place: str) -> Problems:
 
 def _fits_an_aside(service: CheckedService, step: Step) -> bool:
     if isinstance(step, Use) and (tool := service.tools.get(step.tool)):
-        return not (tool.changes or step.needs_of(tool))
+        return not (tool.changes or needs_left(step, tool))
     asks = isinstance(step, Choose) and any(rule.needs for rule in step.rules)
     return not asks and isinstance(step, Use | Say | Choose)
 
@@ -147,7 +148,7 @@ def _step(service: CheckedService, step: Step, place: str) -> Problems:
 def _repeat(service: CheckedService, step: Repeat, place: str) -> Problems:
     yield from _named(place, "slot", [step.slot, step.total], service.slots)
     for name, kind in ((step.slot, "menu"), (step.total, "system")):
-        if name and name in service.slots and kind not in service.slots[name].kinds:
+        if name and name in service.slots and kind not in kinds_of(service.slots[name]):
             yield Problem(
                 place, f"a repeat step needs {name!r} to be a {kind} slot", "Make it one."
             )
@@ -183,8 +184,8 @@ def _pattern(place: str, pattern: str | None) -> Problems:
 
 def _slot(service: CheckedService, slot: Slot, place: str) -> Problems:
     yield from _blank(place, name=slot.name, label=slot.label)
-    if len(slot.kinds) != 1:
-        what = f"it has the kinds {' and '.join(slot.kinds)}" if slot.kinds else "it has no kind"
+    if len(kinds := kinds_of(slot)) != 1:
+        what = f"it has the kinds {' and '.join(kinds)}" if kinds else "it has no kind"
         yield Problem(place, what, f"Give exactly one of: {', '.join(KINDS)}.")
     supplied = slot.name if slot.system else slot.records
     if supplied and supplied not in _given(service):

@@ -12,7 +12,7 @@ from handrail.service.lines import STOCK_LINES
 from handrail.service.problems import DefinitionError, Problem
 from handrail.service.services import CheckedService, Service
 from handrail.service.slots import Slot
-from handrail.service.steps import Use
+from handrail.service.steps import Use, slot_for
 from handrail.service.tools import Tool
 from handrail.service.workflows.workflow import as_tool
 
@@ -73,8 +73,8 @@ def _tools(service: Service) -> list[Tool]:
 
 def _slots_in_other_roles(service: CheckedService) -> dict[str, Slot]:
     return {
-        step.slot_for(name): replace(
-            service.slots[name], name=step.slot_for(name), label=role, role="", keep=False
+        slot_for(step, name): replace(
+            service.slots[name], name=slot_for(step, name), label=role, role="", keep=False
         )
         for step in service.steps
         if isinstance(step, Use)

@@ -23,11 +23,6 @@ class Modifier:
     """The price when extra is asked for, if it is not twice `price`."""
     synonyms: Sequence[str] = ()
 
-    def price_of(self, amount: Amount) -> Decimal:
-        if amount != "extra":
-            return self.price
-        return 2 * self.price if self.extra is None else self.extra
-
 
 @dataclass(frozen=True)
 class ModifierKind:
@@ -92,54 +87,27 @@ class Menu:
     most_of_one: int = 20
     most_records: int = 20
 
-    def item(self, name: str) -> MenuItem:
-        return {item.name: item for item in self.items}[name]
-
-    def kind(self, name: str) -> ModifierKind:
-        return {kind.name: kind for kind in self.kinds}[name]
-
-    def lacks(self, record: MenuRecord) -> list[ModifierKind]:
-        """The required kinds that are yet to be chosen."""
-        chosen = {each.kind for each in record.modifiers}
-        kinds = map(self.kind, self.item(record.item).takes)
-        return [kind for kind in kinds if kind.required and kind.name not in chosen]
-
     def offers(self, records: Records) -> bool:
         """Whether every record is complete, within the limits, and on the menu as it is now."""
         parsed = _parsed(records)
         return len(parsed) <= self.most_records and all(
-            self.lists(r) and not self.lacks(r) and 0 < r.quantity <= self.most_of_one
+            is_listed(self, r) and not kinds_lacking(self, r) and 0 < r.quantity <= self.most_of_one
             for r in parsed
-        )
-
-    def lists(self, record: MenuRecord) -> bool:
-        item = next((item for item in self.items if item.name == record.item), None)
-        return item is not None and all(
-            each.kind in item.takes and each.name in self._modifiers(each.kind)
-            for each in record.modifiers
         )
 
     def total(self, records: Records) -> Money:
         amount = Decimal(0)
         for record in _parsed(records):
             added = sum(
-                self._modifiers(each.kind)[each.name].price_of(each.amount)
+                _price(_modifiers(self, each.kind)[each.name], each.amount)
                 for each in record.modifiers
                 if not each.without
             )
-            amount += record.quantity * (self.item(record.item).price + added)
+            amount += record.quantity * (item_named(self, record.item).price + added)
         return Money(amount, self.currency)
 
-    def describe(self, record: MenuRecord | Mapping[str, Any]) -> str:
-        """Such as "2 x large pizza (ham, no onions)"."""
-        [parsed] = _parsed([record])
-        leading = [each for each in parsed.modifiers if self.kind(each.kind).required]
-        rest = ", ".join(str(each) for each in parsed.modifiers if each not in leading)
-        name = " ".join([*map(str, leading), parsed.item])
-        return f"{parsed.quantity} \u00d7 {name}" + (f" ({rest})" if rest else "")
-
     def rows(self, records: Records, locale: str) -> list[tuple[str, str]]:
-        return [(self.describe(r), self.total([r]).format(locale)) for r in _parsed(records)]
+        return [(in_words(self, r), self.total([r]).format(locale)) for r in _parsed(records)]
 
     def cards(self, locale: str) -> list[Card]:
         """The whole menu: a card for each section, with the modifiers that its items take."""
@@ -166,12 +134,51 @@ class Menu:
                 for i in items
             ]
             kinds = dict.fromkeys(name for item in items for name in item.takes)
-            rows += [row for name in kinds for row in listed(self.kind(name))]
+            rows += [row for name in kinds for row in listed(kind_named(self, name))]
             cards.append(Card(title=section, rows=tuple(rows)))
         return cards
 
-    def _modifiers(self, kind: str) -> dict[str, Modifier]:
-        return {modifier.name: modifier for modifier in self.kind(kind).modifiers}
+
+def item_named(menu: Menu, name: str) -> MenuItem:
+    return {item.name: item for item in menu.items}[name]
+
+
+def kinds_lacking(menu: Menu, record: MenuRecord) -> list[ModifierKind]:
+    """The required kinds that are yet to be chosen."""
+    chosen = {each.kind for each in record.modifiers}
+    kinds = (kind_named(menu, name) for name in item_named(menu, record.item).takes)
+    return [kind for kind in kinds if kind.required and kind.name not in chosen]
+
+
+def is_listed(menu: Menu, record: MenuRecord) -> bool:
+    item = next((item for item in menu.items if item.name == record.item), None)
+    return item is not None and all(
+        each.kind in item.takes and each.name in _modifiers(menu, each.kind)
+        for each in record.modifiers
+    )
+
+
+def in_words(menu: Menu, record: MenuRecord | Mapping[str, Any]) -> str:
+    """Such as "2 x large pizza (ham, no onions)"."""
+    [parsed] = _parsed([record])
+    leading = [each for each in parsed.modifiers if kind_named(menu, each.kind).required]
+    rest = ", ".join(str(each) for each in parsed.modifiers if each not in leading)
+    name = " ".join([*map(str, leading), parsed.item])
+    return f"{parsed.quantity} \u00d7 {name}" + (f" ({rest})" if rest else "")
+
+
+def kind_named(menu: Menu, name: str) -> ModifierKind:
+    return {kind.name: kind for kind in menu.kinds}[name]
+
+
+def _modifiers(menu: Menu, kind: str) -> dict[str, Modifier]:
+    return {modifier.name: modifier for modifier in kind_named(menu, kind).modifiers}
+
+
+def _price(modifier: Modifier, amount: Amount) -> Decimal:
+    if amount != "extra":
+        return modifier.price
+    return 2 * modifier.price if modifier.extra is None else modifier.extra
 
 
 def _parsed(records: Records) -> list[MenuRecord]:

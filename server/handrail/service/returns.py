@@ -39,8 +39,9 @@ class Return:
     def is_open(self) -> bool:
         return self.state in OPEN_STATES
 
-    def is_of(self, order: str) -> bool:
-        return order_key(self.order) == order_key(order)
+
+def of_order(returns: Sequence[Return], order: str) -> list[Return]:
+    return [each for each in returns if order_key(each.order) == order_key(order)]
 
 
 def units_held(returns: Sequence[Return], item: Item) -> int:

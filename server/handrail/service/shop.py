@@ -1,9 +1,9 @@
 """The small protocols that service plugins are written against and back ends supply."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from datetime import datetime, timedelta
-from typing import Protocol, runtime_checkable
+from typing import NamedTuple, Protocol, runtime_checkable
 
 from handrail.service.cards import Card
 from handrail.service.orders import Address, Item, Order, Payout, PayoutKind, PayoutStatus
@@ -98,6 +98,7 @@ class Finding:
     what: str
     fix: str = ""
     """Empty if all is well."""
+    _: KW_ONLY
     optional: bool = False
     """Whether the store can do without it."""
 
@@ -108,8 +109,10 @@ class SelfCheck(Protocol):
         """Try each connection and permission, and change nothing."""
 
 
-@dataclass(frozen=True, kw_only=True)
-class Mail:
+# The rest is for the demo, and is no part of the public API.
+
+
+class Mail(NamedTuple):
     to: str
     subject: str
     body: str
@@ -124,7 +127,8 @@ class Showroom(Protocol):
 
     async def ledger(self) -> Sequence[Payout]: ...
 
-    async def mailbox(self) -> Sequence[Mail]: ...
+    async def mailbox(self) -> Sequence[tuple[str, str, str, datetime]]:
+        """Each with the fields of a `Mail`."""
 
 
 @runtime_checkable

@@ -13,6 +13,7 @@ class Option:
 
     key: str
     label: str
+    _: KW_ONLY
     examples: Sequence[str] = ()
     description: str = ""
 
@@ -81,16 +82,16 @@ class Slot:
     system: bool = False
     """Filled only by a tool, never from what a customer writes."""
 
-    @property
-    def kinds(self) -> list[str]:
-        given = [kind for kind in KINDS if getattr(self, kind)]
-        return [kind for kind in given if not (self.words and kind == "records")]
 
-    @property
-    def can_be_remembered(self) -> bool:
-        """Whether its value is the customer's own, lasts, and is no secret."""
-        lasting = self.pattern or self.options or self.names or self.form
-        return bool(lasting) and not any(field.secret for field in self.form)
+def kinds_of(slot: Slot) -> list[str]:
+    given = [kind for kind in KINDS if getattr(slot, kind)]
+    return [kind for kind in given if not (slot.words and kind == "records")]
+
+
+def can_be_remembered(slot: Slot) -> bool:
+    """Whether its value is the customer's own, lasts, and is no secret."""
+    lasting = slot.pattern or slot.options or slot.names or slot.form
+    return bool(lasting) and not any(field.secret for field in slot.form)
 
 
 def base_name(slot: str) -> str:

@@ -37,15 +37,6 @@ class Use:
     roles: Mapping[str, str] = field(default_factory=dict)
     """Slots that mean something else here, such as `{"email": "new email address"}`."""
 
-    def needs_of(self, tool: Tool) -> list[Need]:
-        """What is left to collect."""
-        needs = tool.needs if self.needs is None else self.needs
-        return [need for need in needs if not set(slots_in([need])) & set(self.values)]
-
-    def slot_for(self, name: str) -> str:
-        """A slot in another role is a slot of its own, so that both values can be held."""
-        return f"{name}/{self.roles[name]}" if name in self.roles else name
-
 
 @dataclass(frozen=True)
 class Together:
@@ -126,6 +117,17 @@ class HandOff:
 
 
 Step: TypeAlias = Use | Together | Say | Choose | Try | Repeat | HandOff
+
+
+def needs_left(step: Use, tool: Tool) -> list[Need]:
+    """What there is to collect."""
+    needs = tool.needs if step.needs is None else step.needs
+    return [need for need in needs if not set(slots_in([need])) & set(step.values)]
+
+
+def slot_for(step: Use, name: str) -> str:
+    """A slot in another role is a slot of its own, so that both values can be held."""
+    return f"{name}/{step.roles[name]}" if name in step.roles else name
 
 
 def walk(steps: Sequence[Step]) -> Iterator[Step]:

@@ -34,6 +34,7 @@ class Call:
     key: str
     """The idempotency key, the same however often the call is repeated."""
     conversation: str
+    _: KW_ONLY
     staff: Actor | None = None
     """None when the agent acts for the customer."""
     verified_email: str | None = None
@@ -93,6 +94,7 @@ class Verdict:
     """What `authorize` answers."""
 
     outcome: Literal["allow", "deny", "needs_approval"]
+    _: KW_ONLY
     say: str | None = None
     note: str = ""
     at_stake: Money | None = None
@@ -107,7 +109,7 @@ class Verdict:
     @classmethod
     def deny(cls, say: str, note: str = "") -> Self:
         """Refuse, naming the line that tells the customer why."""
-        return cls("deny", say, note)
+        return cls("deny", say=say, note=note)
 
     @classmethod
     def needs_approval(cls, note: str, at_stake: Money | None = None) -> Self:

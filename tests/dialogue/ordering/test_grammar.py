@@ -2,7 +2,8 @@
 
 import pytest
 
-from handrail.testing import ScriptedReader, rehearse
+from handrail.desk.rehearsal import rehearse
+from handrail.testing import ScriptedReader
 from support.cafe import cafe, ordered
 from support.chats import chat_with
 

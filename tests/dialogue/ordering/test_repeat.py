@@ -8,6 +8,7 @@ import pytest
 from handrail import Result, Tool, Use
 from handrail.dialogue.ordering.vocabulary import MEANINGS
 from handrail.service.combining import combine
+from handrail.service.menus import is_listed
 from support.cafe import MENU, cafe, ordered
 from support.chats import chat_with
 
@@ -117,4 +118,4 @@ async def test_no_run_of_words_breaks_a_turn_or_passes_a_limit():
             assert (await chat.send(" ".join(words))).reason != "tool_failed", words
             for draft in chat.view.request.drafts.values() if chat.view.request else ():
                 assert len(draft.records) <= 4
-                assert all(MENU.lists(r) and 1 <= r.quantity <= 10 for r in draft.records)
+                assert all(is_listed(MENU, r) and 1 <= r.quantity <= 10 for r in draft.records)

@@ -7,7 +7,8 @@ import pytest
 
 from handrail.desk import customer_view
 from handrail.desk.desk import open_desk
-from handrail.testing import Rehearsal
+from handrail.desk.rehearsal import Rehearsal
+from handrail.service.cards import stacked_on
 from support.larkfield import MAYA, NOOR, REFUND, complain, larkfield
 from support.staff_calls import ROBIN, Chat
 from support.tool_calls import call_tool
@@ -51,7 +52,7 @@ async def test_the_widget_gets_progress_and_a_read_back_that_states_each_value_o
     parts = customer_view.shown(enumerate(chat.log))
     assert [part.kind for part in parts[-5:]] == [*["progress"] * 3, "agent", "read-back"]
     *others, last = parts[-1].cards
-    drawn = "\n".join(card.as_text() for card in (*(x.before(last) for x in others), last))
+    drawn = "\n".join(card.as_text() for card in (*(stacked_on(x, last) for x in others), last))
     assert [drawn.count(value) for value in ("$55.80", "$9.95", *MAYA.values())] == [1, 1, 1, 1]
 
 

@@ -4,10 +4,10 @@ from decimal import Decimal
 
 import pytest
 
+from handrail.desk.rehearsal import rehearse
 from handrail.dialogue import events as e
 from handrail.reading import cascade
 from handrail.running import turns
-from handrail.testing import rehearse
 from support.chats import BOOTS, paid
 from support.hosted import KEY, Reply
 from support.reader import local_reader

@@ -1,4 +1,4 @@
-from handrail.testing import rehearse
+from handrail.desk.rehearsal import rehearse
 from support.chats import BOOTS
 from support.hosted import Reply
 

@@ -4,10 +4,10 @@ import json
 
 import pytest
 
-from handrail.desk.rehearsal import Rehearsal
+from handrail.desk.rehearsal import Rehearsal, rehearse
 from handrail.desk.stores import load_store
 from handrail.measuring import openings
-from handrail.testing import ScriptedReader, rehearse
+from handrail.testing import ScriptedReader
 from support.reader import local_reader
 
 

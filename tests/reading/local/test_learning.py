@@ -57,4 +57,6 @@ def test_past_the_limit_only_the_largest_groups_are_thinned():
 
 async def test_a_written_procedure_is_refused():
     with pytest.raises(ReaderError, match="cannot answer a step question"):
-        await local_reader().read([], [Question("step", "policy", "", (), ())])
+        await local_reader().read(
+            [], [Question(kind="step", gate="policy", prompt="", options=(), said=())]
+        )

@@ -33,7 +33,7 @@ def outdoor(name):
 
 def choice(kind, labels, **more):
     options = tuple(Option(label, label) for label in [*dict.fromkeys(labels), NONE])
-    return Question(kind, "value", "", options, (), **more)
+    return Question(kind=kind, gate="value", prompt="", options=options, said=(), **more)
 
 
 @pytest.mark.parametrize(

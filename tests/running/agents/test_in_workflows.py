@@ -6,10 +6,11 @@ from dataclasses import replace
 import pytest
 
 from handrail import Agent, Chat, Deliver, Node, Result, Tool
+from handrail.desk.rehearsal import rehearse
 from handrail.running.workflows import query
 from handrail.service.workflows.workflow import as_tool
 from handrail.testing import ScriptedModel as Script
-from handrail.testing import ScriptedReader, rehearse, run_workflow
+from handrail.testing import ScriptedReader, run_workflow
 from support.tool_calls import call_tool
 from support.workflows import flow
 

@@ -8,7 +8,7 @@ from handrail.dialogue.desk_events.memory import Detail
 from handrail.dialogue.forms import canonical
 from handrail.service.problems import Problem, unknown
 from handrail.service.services import CheckedService
-from handrail.service.slots import Field, Slot, base_name
+from handrail.service.slots import Field, Slot, base_name, can_be_remembered
 
 LONGEST = 200
 
@@ -17,7 +17,7 @@ def remembered_slots(settings: MemorySettings, service: CheckedService) -> dict[
     return {
         name: slot
         for name, slot in service.slots.items()
-        if settings.enabled and slot.can_be_remembered
+        if settings.enabled and can_be_remembered(slot)
         if (slot.remember if settings.slots is None else base_name(name) in settings.slots)
     }
 
@@ -26,7 +26,7 @@ def problems_in(settings: MemorySettings, service: CheckedService, place: str) -
     for name in settings.slots or ():
         if name not in service.slots:
             yield unknown(place, "slot", name, service.slots)
-        elif not service.slots[name].can_be_remembered:
+        elif not can_be_remembered(service.slots[name]):
             fix = "Leave it out. Secrets, dates and what comes from a tool are never kept."
             yield Problem(place, f"{name} cannot be remembered", fix)
 

@@ -12,7 +12,7 @@ from handrail.dialogue.ordering.understanding import Understood
 from handrail.dialogue.turn import Turn
 from handrail.dialogue.view import Draft
 from handrail.service.cards import Card
-from handrail.service.menus import Menu, MenuRecord
+from handrail.service.menus import Menu, MenuRecord, in_words, is_listed, kinds_lacking
 from handrail.service.steps import Repeat
 
 MOST_NOTICES = 5
@@ -54,12 +54,12 @@ def save(turn: Turn, step: Repeat, draft: Draft, *, undid: bool = False) -> None
 def drop_the_withdrawn(turn: Turn, step: Repeat) -> None:
     """The menu may have changed since the last message."""
     menu, draft = menu_of(turn, step), draft_of(turn, step)
-    if withdrawn := [record for record in draft.records if not menu.lists(record)]:
+    if withdrawn := [record for record in draft.records if not is_listed(menu, record)]:
         for record in withdrawn:
             turn.say(
                 "repeat.not-on-menu", words=" ".join(map(str, [*record.modifiers, record.item]))
             )
-        kept = tuple(filter(menu.lists, draft.records))
+        kept = tuple(each for each in draft.records if is_listed(menu, each))
         save(turn, step, replace(draft, records=kept, focus=0, in_doubt=True))
 
 
@@ -67,7 +67,7 @@ def fill_slots(turn: Turn, step: Repeat) -> None:
     """Price the records. Whatever rested on the old ones is undone, a read-back included."""
     menu, records = menu_of(turn, step), draft_of(turn, step).records
     plain: JsonValue = [record.model_dump(mode="json") for record in records]
-    label = "; ".join(map(menu.describe, records)) or "-"
+    label = "; ".join(in_words(menu, each) for each in records) or "-"
     total = menu.total(records)
     priced = e.Value(value=str(total), label=total.format(turn.service.locale))
     for slot, value in ((step.slot, e.Value(value=plain, label=label)), (step.total, priced)):
@@ -96,7 +96,7 @@ def take(turn: Turn, step: Repeat, result: Understood, *, at_read_back: bool = F
     )
     save(turn, step, new, undid=result.undid)
     to_be_read_back = at_read_back or (new.done and new.in_doubt)
-    complete = not any(map(editor.menu.lacks, records))
+    complete = not any(kinds_lacking(editor.menu, each) for each in records)
     if records and not (to_be_read_back and complete):
         if records != draft.records or "show" in result.commands:
             show(turn, step, records)

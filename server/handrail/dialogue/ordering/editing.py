@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from handrail.dialogue.ordering.finding import Finder
 from handrail.dialogue.ordering.things import Thing, Wish, implied_item, is_required
 from handrail.dialogue.ordering.tokens import Sense
-from handrail.service.menus import Chosen, MenuRecord
+from handrail.service.menus import Chosen, MenuRecord, item_named, kind_named, kinds_lacking
 
 Notice = tuple[str, dict[str, object]]
 """A line to say, with its values."""
@@ -46,7 +46,7 @@ class Editor(Finder):
             self._touch(len(self.records) - 1)
 
     def _repeats(self, new: MenuRecord, old: MenuRecord, thing: Thing) -> bool:
-        if new.item != old.item or self.menu.lacks(old):
+        if new.item != old.item or kinds_lacking(self.menu, old):
             return False
         like_before = (thing.only or thing.another) and not thing.wishes
         return like_before or set(new.modifiers) == set(old.modifiers)
@@ -60,11 +60,17 @@ class Editor(Finder):
 
     def _being_described(self, thing: Thing) -> int | None:
         """After "a pizza" and "which size?", "a large pepperoni" is that same pizza."""
-        at = next((at for at, each in enumerate(self.records) if self.menu.lacks(each)), None)
+        at = next(
+            (at for at, each in enumerate(self.records) if kinds_lacking(self.menu, each)), None
+        )
         if at is None or self.touched or thing.besides:
             return None
         record = self.records[at]
-        blank = self.menu.item(record.item).usual and not record.modifiers and record.quantity == 1
+        blank = (
+            item_named(self.menu, record.item).usual
+            and not record.modifiers
+            and record.quantity == 1
+        )
         if thing.item and not self.fits(record, Thing(thing.item)):
             kin = self.fits(MenuRecord(item=thing.item), Thing(record.item))
             return at if blank and kin else None
@@ -120,7 +126,7 @@ class Editor(Finder):
             if sense := wish.sense_for(self.menu, item):
                 asked = Chosen(**sense._asdict(), amount=wish.amount, without=wish.without)
                 chosen = self._with(chosen, asked)
-                if asked.amount and not self.menu.kind(asked.kind).several:
+                if asked.amount and not kind_named(self.menu, asked.kind).several:
                     self.note("nearest", words=str(asked), taken=asked.name)
             elif not wish.without:
                 self.note("not-with", item=item, modifier=wish.senses[0].name)
@@ -134,7 +140,7 @@ class Editor(Finder):
         )
 
     def _with(self, chosen: list[Chosen], asked: Chosen) -> list[Chosen]:
-        kind = self.menu.kind(asked.kind)
+        kind = kind_named(self.menu, asked.kind)
         same = [each for each in chosen if (each.kind, each.name) == (asked.kind, asked.name)]
         rest = [each for each in chosen if each not in same]
         if not kind.several:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from handrail.dialogue.ordering.things import Phrase, Thing, Wish
 from handrail.dialogue.ordering.vocabulary import LAST, OTHER, Role
-from handrail.service.menus import Menu, MenuRecord
+from handrail.service.menus import Menu, MenuRecord, item_named, kinds_lacking
 
 
 @dataclass
@@ -47,17 +47,19 @@ class Finder:
 
     def _most_like(self, item: str, among: list[int]) -> list[int]:
         """In "make that two colas", a drink is meant even if a pizza came after it."""
-        section = self.menu.item(item).section
-        kin = [at for at in among if self.menu.item(self.records[at].item).section == section]
+        section = item_named(self.menu, item).section
+        kin = [
+            at for at in among if item_named(self.menu, self.records[at].item).section == section
+        ]
         same = [at for at in kin if self.records[at].item == item]
         return same or kin or among
 
     def fits(self, record: MenuRecord, thing: Thing) -> bool:
         if thing.item and thing.item != record.item:
-            named = self.menu.item(thing.item)
-            if not (named.usual and named.section == self.menu.item(record.item).section):
+            named = item_named(self.menu, thing.item)
+            if not (named.usual and named.section == item_named(self.menu, record.item).section):
                 return False
-        in_section = thing.section in ("", self.menu.item(record.item).section)
+        in_section = thing.section in ("", item_named(self.menu, record.item).section)
         return in_section and all(_has(record, wish) for wish in thing.wishes)
 
     def takes(self, at: int, wishes: Sequence[Wish]) -> bool:
@@ -67,7 +69,9 @@ class Finder:
         """The first record that lacks a required kind which the wishes supply."""
         kinds = {sense.kind for wish in wishes for sense in wish.senses}
         lacking = (
-            at for at in among if kinds & {k.name for k in self.menu.lacks(self.records[at])}
+            at
+            for at in among
+            if kinds & {k.name for k in kinds_lacking(self.menu, self.records[at])}
         )
         return list(lacking)[:1]
 

@@ -8,7 +8,7 @@ from handrail.dialogue.ordering.phrases import find_phrases
 from handrail.dialogue.ordering.things import Phrase
 from handrail.dialogue.ordering.tokens import Token, roles, tokenize
 from handrail.dialogue.ordering.vocabulary import Role
-from handrail.service.menus import Menu
+from handrail.service.menus import Menu, kind_named
 
 MOST_QUOTED = 60
 _QUESTION = re.compile(r"Q.*?(?=\.|[,&b]f*[WACRna]|(?<=[^Q>])W+f*[an]|$)")
@@ -106,7 +106,7 @@ def parse(menu: Menu, text: str, ordered: bool) -> Parsed:
 
 
 def _names_an_item(menu: Menu, tokens: Sequence[Token], before: str, after: str) -> bool:
-    several = [menu.kind(token.senses[0].kind).several for token in tokens if token.senses]
+    several = [kind_named(menu, token.senses[0].kind).several for token in tokens if token.senses]
     if tokens[0].role not in "na":
         # Without a quantity, only "chicken wings" at the head of a wish; not "ham though".
         return bool(re.search(r"(?:^|[.WA])$", before)) and after[:1] in ("", *".,&w")

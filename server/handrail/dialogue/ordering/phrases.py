@@ -19,7 +19,7 @@ from handrail.dialogue.ordering.things import (
 )
 from handrail.dialogue.ordering.tokens import Token, roles
 from handrail.dialogue.ordering.vocabulary import Role
-from handrail.service.menus import Menu
+from handrail.service.menus import Menu, item_named, kind_named
 
 _FOR_ANOTHER = re.compile("(?:@[te]?o?M*[I1p]?)?[>w]a?x?M")
 
@@ -158,7 +158,7 @@ class _Cutter:
             return True
         sized = any(is_required(self.menu, wish) for wish in thing.wishes)
         if current is None or current.verb == "remove":
-            several = any(self.menu.kind(w.senses[0].kind).several for w in thing.wishes)
+            several = any(kind_named(self.menu, w.senses[0].kind).several for w in thing.wishes)
             # Once there is an order, "I'd like a medium" corrects its size.
             alone = len(thing.wishes) == 1 and after not in ("w", "0")
             if self.ordered and sized and alone and not re.search("[&+A]", self.codes):
@@ -185,7 +185,7 @@ class _Cutter:
 
     def goes_on(self, phrase: Phrase, thing: Thing, before: str) -> bool:
         """Whether it names the same item over again, as in "a pie with ham and olive pizza"."""
-        if thing.determiner or not thing.item or not self.menu.item(thing.item).usual:
+        if thing.determiner or not thing.item or not item_named(self.menu, thing.item).usual:
             return False
         earlier = phrase.target or phrase.new
         if not (phrase.verb == "add" or earlier.item):

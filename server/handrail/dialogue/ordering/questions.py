@@ -58,14 +58,21 @@ _DOES = {
     ),
 }
 _OPTIONS = tuple(
-    Option(key, label, [" ".join(each.split()) for each in examples.split("|")])
+    Option(key, label, examples=[" ".join(each.split()) for each in examples.split("|")])
     for key, (label, examples) in _DOES.items()
 )
 
 
 def edit_question(*said: str) -> Question:
     prompt = "The customer is putting an order together. What do these words do to it?"
-    return Question("option", "repeat", prompt, _OPTIONS, said, subject="edit to the order")
+    return Question(
+        kind="option",
+        gate="repeat",
+        prompt=prompt,
+        options=_OPTIONS,
+        said=said,
+        subject="edit to the order",
+    )
 
 
 def record_question(described: Mapping[int, str], words: str) -> Question:
@@ -73,5 +80,10 @@ def record_question(described: Mapping[int, str], words: str) -> Question:
     options.append(Option(NONE, "None of these, or the words do not say which"))
     prompt = "Which part of the order do these words speak of?"
     return Question(
-        "record", "repeat", prompt, tuple(options), (words,), subject="part of the order"
+        kind="record",
+        gate="repeat",
+        prompt=prompt,
+        options=tuple(options),
+        said=(words,),
+        subject="part of the order",
     )

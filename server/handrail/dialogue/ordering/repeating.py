@@ -10,6 +10,7 @@ from handrail.dialogue.ordering.things import Thing, Wish
 from handrail.dialogue.ordering.tokens import Sense
 from handrail.dialogue.ordering.understanding import Understood, understand
 from handrail.dialogue.turn import Reads, Turn
+from handrail.service.menus import in_words, kinds_lacking
 from handrail.service.steps import Repeat
 
 DONE = "done"
@@ -41,9 +42,9 @@ def ask_or_end(turn: Turn, step: Repeat, path: str, used: Sequence[str]) -> e.St
     def ask(action: e.Action, text: str, choices: tuple[e.Choice, ...] = ()) -> None:
         turn.emit(e.Asked(action=action, text=text, choices=choices, slots=(step.slot,), step=path))
 
-    if lacking := next((record for record in draft.records if menu.lacks(record)), None):
-        kind = menu.lacks(lacking)[0]
-        item = menu.describe(lacking).removeprefix("1 \u00d7 ")
+    if lacking := next((record for record in draft.records if kinds_lacking(menu, record)), None):
+        kind = kinds_lacking(menu, lacking)[0]
+        item = in_words(menu, lacking).removeprefix("1 \u00d7 ")
         names = [modifier.name for modifier in kind.modifiers]
         choices = tuple(e.Choice(value=name, label=name[:1].upper() + name[1:]) for name in names)
         ask("repeat-ask", turn.line("repeat.lacks", kind=kind.name, item=item), choices)
@@ -63,7 +64,7 @@ def ask_or_end(turn: Turn, step: Repeat, path: str, used: Sequence[str]) -> e.St
 def answer(turn: Turn, step: Repeat, asked: e.Asked, value: str) -> None:
     """Take one of the question's own choices."""
     menu, draft = drafts.menu_of(turn, step), drafts.draft_of(turn, step)
-    lacking = [at for at, record in enumerate(draft.records) if menu.lacks(record)]
+    lacking = [at for at, record in enumerate(draft.records) if kinds_lacking(menu, record)]
     if asked.action == "repeat-check":
         drafts.save(turn, step, replace(draft, done=value == "yes", in_doubt=False))
         if value != "yes":
@@ -71,7 +72,7 @@ def answer(turn: Turn, step: Repeat, asked: e.Asked, value: str) -> None:
             turn.emit(e.Asked(action="repeat-ask", text=text, choices=choices, slots=asked.slots))
     elif lacking:
         editor = Editor(menu, list(draft.records), draft.focus)
-        kind = menu.lacks(draft.records[lacking[0]])[0]
+        kind = kinds_lacking(menu, draft.records[lacking[0]])[0]
         editor.change(lacking[0], Thing(wishes=[Wish((Sense(kind.name, value),))]))
         drafts.take(turn, step, Understood(editor))
     elif value == DONE:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from handrail.dialogue.ordering.things import Wish, amount_of
 from handrail.dialogue.ordering.tokens import Token
 from handrail.dialogue.ordering.vocabulary import Role
-from handrail.service.menus import Amount, Menu
+from handrail.service.menus import Amount, Menu, kind_named
 
 _ACCEPTED = re.compile(r"(?:is|are|would be|sounds) (?:fine|good|great|ok|okay)")
 _AIMED_ELSEWHERE = re.compile(r"[.,&b][^.,&b]*?M(?:[&/,]x?M)*[@>](?:[te]?o|[te]M*[I1]|e)")
@@ -31,7 +31,7 @@ class Scope:
         """A modifier, as it is meant here. A negation runs on through a list of one kind."""
         senses = self.tokens[at].senses
         if self.negated:
-            kind = menu.kind(senses[0].kind)
+            kind = kind_named(menu, senses[0].kind)
             listed = kind.several and kind.name == self.negated.senses[0].kind
             following = " ".join(token.words for token in self.tokens[at + 1 : at + 4])
             if not (listed or Role.OR in self.codes[at - 2 : at]) or _ACCEPTED.match(following):

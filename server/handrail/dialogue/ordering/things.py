@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from handrail.dialogue.ordering.tokens import Sense, Token, roles
 from handrail.dialogue.ordering.vocabulary import AGAIN, Role
-from handrail.service.menus import Amount, Menu
+from handrail.service.menus import Amount, Menu, item_named, kind_named
 
 _DETERMINER = re.compile(r"(?:nt|e?t?o?n\+?|e?t?o|e?t|a\+?|e)$")
 _WITHOUT_AN_ITEM = re.compile(
@@ -25,7 +25,7 @@ class Wish:
     without: bool = False
 
     def sense_for(self, menu: Menu, item: str) -> Sense | None:
-        return next((s for s in self.senses if s.kind in menu.item(item).takes), None)
+        return next((s for s in self.senses if s.kind in item_named(menu, item).takes), None)
 
 
 @dataclass
@@ -81,7 +81,7 @@ def find_things(menu: Menu, tokens: Sequence[Token]) -> dict[int, range]:
         start = found.start()
         # "Margherita pizza" is one thing, and "coke sprite" is two.
         for at in range(start, found.end()):
-            item = menu.item(str(tokens[at].value))
+            item = item_named(menu, str(tokens[at].value))
             if at > start and item.usual:
                 spans[-1] = range(spans[-1].start, at + 1)
             else:
@@ -168,4 +168,4 @@ def implied_item(menu: Menu, wishes: Sequence[Wish]) -> str | None:
 
 
 def is_required(menu: Menu, wish: Wish) -> bool:
-    return any(menu.kind(sense.kind).required for sense in wish.senses)
+    return any(kind_named(menu, sense.kind).required for sense in wish.senses)

@@ -13,7 +13,7 @@ from handrail.dialogue.ordering.tokens import roles
 from handrail.dialogue.ordering.vocabulary import Role
 from handrail.dialogue.turn import Reads, Turn
 from handrail.dialogue.view import Draft
-from handrail.service.menus import Menu
+from handrail.service.menus import Menu, in_words, is_listed
 
 MOST_READ = 6
 """Clauses of one message that a reader is asked about. The rest are left out, and said to be."""
@@ -56,7 +56,8 @@ def _command(result: Understood, draft: Draft, command: str) -> None:
     elif command == "undo" and editor.touched:
         editor.records, editor.touched = list(draft.records), []
     elif command == "undo" and draft.earlier:
-        editor.records, result.undid = list(filter(editor.menu.lists, draft.earlier[-1])), True
+        editor.records = [each for each in draft.earlier[-1] if is_listed(editor.menu, each)]
+        result.undid = True
     elif command == "undo":
         editor.note("nothing-to-undo")
     editor.focus = max(0, min(editor.focus, len(editor.records) - 1))
@@ -97,7 +98,7 @@ def _edit(
                 editor.note("unsure", words=shorten(clause))
                 return
     if len(found) > 1 and not (named.plural or Role.EVERY in named.determiner):
-        described = {at: editor.menu.describe(editor.records[at]) for at in found}
+        described = {at: in_words(editor.menu, editor.records[at]) for at in found}
         [reading] = yield from turn.read(record_question(described, words))
         if not reading.picked:
             editor.note("which-record", words=words)

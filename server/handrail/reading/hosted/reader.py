@@ -38,7 +38,10 @@ class HostedReader:
             message = f"The {self._api.name} reader's reply could not be used: {fault}."
             raise ReaderError(message, tokens=usage.tokens, cost=cost) from None
         shares = _shares(usage.tokens, cost, len(answers))
-        return [Answer(each, self._api.name, *shares.pop()) for each in answers]
+        return [
+            Answer(each, self._api.name, tokens=tokens, cost=share)
+            for each, (tokens, share) in zip(answers, reversed(shares), strict=True)
+        ]
 
 
 def _shares(tokens: int, cost: Decimal, count: int) -> list[tuple[int, Decimal]]:

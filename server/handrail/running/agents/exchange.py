@@ -12,7 +12,7 @@ from pydantic import BaseModel
 from handrail.running.agents.answers import RULES, Invalid, as_json, form_for, outcome_of
 from handrail.running.agents.toolbox import Offer, Toolbox
 from handrail.running.reach import Reach
-from handrail.service.agents.agent import Agent, Chat, Material, Outcome
+from handrail.service.agents.agent import Agent, Chat, Material, Outcome, may_call
 from handrail.service.agents.models import ModelError, Prompt, Reply
 
 T = TypeVar("T")
@@ -50,7 +50,7 @@ class Exchange:
         self._agent, self._within, self._reach = agent, within, within.reach
         self._material = material
         self._instructions = "\n\n".join(filter(None, [RULES, agent.instructions, context]))
-        extras = [offer for offer in within.extras if agent.may_call(offer.name)]
+        extras = [offer for offer in within.extras if may_call(agent, offer.name)]
         self._tools = Toolbox(agent, self._reach, [*extras, *map(self._offer, agent.delegates)])
         self._turns: list[tuple[str, ...] | Reply] = []
         self._one_at_a_time = asyncio.Lock()

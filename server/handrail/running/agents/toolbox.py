@@ -9,7 +9,7 @@ from handrail.dialogue import patterns
 from handrail.dialogue.desk_events.runs import NodeCall
 from handrail.running.agents.answers import as_json
 from handrail.running.reach import Reach
-from handrail.service.agents.agent import Agent
+from handrail.service.agents.agent import Agent, may_call
 from handrail.service.facts import plain_facts
 from handrail.service.slots import Slot
 from handrail.service.tools import Record, Result, Tool, slots_in
@@ -59,7 +59,7 @@ class Toolbox:
     def _is_open(self, agent: Agent, tool: Tool) -> bool:
         if tool.changes or tool.writes or isinstance(tool, WorkflowTool):
             return False
-        if not agent.may_call(tool.name):
+        if not may_call(agent, tool.name):
             return False
         if tool.acts_as_user if self._reach.by_staff else tool.staff_only:
             return False

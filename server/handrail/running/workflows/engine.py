@@ -18,7 +18,7 @@ from handrail.running.workflows.work import Allowance, NodeWork
 from handrail.service.workflows.briefs import Brief
 from handrail.service.workflows.nodes import Deliver, Node, Update
 from handrail.service.workflows.observers import NodeStatus, Observer
-from handrail.service.workflows.workflow import Workflow
+from handrail.service.workflows.workflow import Workflow, graph_of
 
 log = logging.getLogger(__name__)
 
@@ -46,7 +46,7 @@ class Engine:
     def __init__(
         self, workflow: Workflow, values: Mapping[str, Any], reach: Reach, oversight: Oversight
     ) -> None:
-        self._workflow, self._graph, self._reach = workflow, workflow.graph, reach
+        self._workflow, self._graph, self._reach = workflow, graph_of(workflow), reach
         self._oversight = oversight
         self._watchers = Watchers(workflow.name, [*workflow.observers, *oversight.observers])
         self._state: BaseModel = workflow.state.model_validate(values)

@@ -30,9 +30,10 @@ class Agent:
         if isinstance(self.allow, str) or isinstance(self.deny, str):
             raise TypeError(f"Give `allow` and `deny` of the agent {self.name} as lists of names")
 
-    def may_call(self, tool: str) -> bool:
-        allowed = any(fnmatchcase(tool, each) for each in self.allow)
-        return allowed and not any(fnmatchcase(tool, each) for each in self.deny)
+
+def may_call(agent: Agent, tool: str) -> bool:
+    allowed = any(fnmatchcase(tool, each) for each in agent.allow)
+    return allowed and not any(fnmatchcase(tool, each) for each in agent.deny)
 
 
 @dataclass(frozen=True)

@@ -41,12 +41,13 @@ class Workflow:
     observers: Sequence[Observer] = ()
 
     def __post_init__(self) -> None:
-        if problems := list(self.graph.problems(f"workflow {self.name!r}", self.state, self.needs)):
+        graph = graph_of(self)
+        if problems := list(graph.problems(f"workflow {self.name!r}", self.state, self.needs)):
             raise DefinitionError(problems)
 
-    @property
-    def graph(self) -> Graph:
-        return Graph(self.nodes, self.start)
+
+def graph_of(workflow: Workflow) -> Graph:
+    return Graph(workflow.nodes, workflow.start)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -66,7 +67,7 @@ def as_tool(workflow: Workflow) -> WorkflowTool:
         run=run,
         workflow=workflow,
         needs=workflow.needs,
-        gives=workflow.gives if workflow.result else workflow.graph.delivered,
+        gives=workflow.gives if workflow.result else graph_of(workflow).delivered,
         identity=workflow.identity,
         staff_only=workflow.staff_only,
     )
