@@ -26,6 +26,7 @@ def build(setup: Setup[Any]) -> Service:
                 procedure=[HandOff(task, say=passed_on, tags=[name])],
                 offered=False,
                 kin=enquiry.get("kin", ""),
+                part_of=enquiry.get("part_of", ""),
             )
         )
     return Service(intents=intents, lines=lines)

@@ -68,6 +68,7 @@ def intent(examples: Mapping[str, Sequence[str]], *, possible: bool) -> Intent:
         examples=examples["shipping"],
         procedure=[Use("look-up-order"), change_if_possible],
         offered=possible,
+        kin="timing",
     )
 
 

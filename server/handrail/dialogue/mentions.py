@@ -87,7 +87,7 @@ def opening_requests(turn: Turn, topics: Topics) -> list[Mention]:
     )
     if sure and guesses and set_apart:
         return [*sure, *guesses]
-    if _are_several(topics, requests):
+    if _are_several(turn, topics, requests):
         return [*asides, *requests]
     if in_whole := [mention for mention in topics.in_whole if not is_aside(mention)]:
         return [*asides, *in_whole]
@@ -99,11 +99,15 @@ def _intents(mentions: Sequence[Mention]) -> list[str]:
     return [mention.intent for mention in mentions]
 
 
-def _are_several(topics: Topics, requests: Sequence[Mention]) -> bool:
+def _are_several(turn: Turn, topics: Topics, requests: Sequence[Mention]) -> bool:
     """One story often touches two topics, so it takes a joining word to make two requests."""
     if len(requests) < 2:
         return False
-    spelled_out = not topics.whole.picked or phrasing.asks(requests[-1].words)
+    families = {turn.service.intents[name].kin or name for name in _intents(requests)}
+    first, last = requests[0].words, requests[-1].words
+    goes_on_asking = phrasing.asks(first) and phrasing.shares_a_subject(last)
+    apart = len(families) > 1 and (goes_on_asking or not topics.whole.picked)
+    spelled_out = apart or phrasing.asks(last)
     return phrasing.adds(topics.text) or (phrasing.joins(topics.text) and spelled_out)
 
 

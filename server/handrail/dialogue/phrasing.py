@@ -14,7 +14,12 @@ _ADDS = re.compile(
     r"|after that|afterwards|and then|while (you|i)('re|'m| are| am| have))\b|\btoo\W*$",
     re.IGNORECASE,
 )
-_JOINS = re.compile(r"\band\b|&|\?.+\?", re.IGNORECASE | re.DOTALL)
+_JOINS = re.compile(r"\band\b|&|[,.] then\b|\?.+\?", re.IGNORECASE | re.DOTALL)
+_AND_A_VERB = re.compile(
+    r"and (?!(i|it|its|im|ive|we|you|your|he|she|they|my|our|the|an?|this|that|these|there|now"
+    r"|still|no|not|nothing|one|\w+ed|\w+n't)\b)",
+    re.IGNORECASE,
+)
 _ASKS = re.compile(
     r"\b((can|could|would|will) (you|u|i)|i('d| would)? (like|need|want)|please|pls)\b|\?",
     re.IGNORECASE,
@@ -55,6 +60,11 @@ def adds(text: str) -> bool:
 
 def joins(text: str) -> bool:
     return bool(_JOINS.search(text))
+
+
+def shares_a_subject(clause: str) -> bool:
+    """As "and reset my password" does with the clause before it, and "and it is torn" does not."""
+    return bool(_AND_A_VERB.match(clause))
 
 
 def asks(text: str) -> bool:

@@ -86,6 +86,7 @@ def intent_question(intents: Iterable[Intent], *said: str) -> Question:
             examples=intent.examples,
             description=intent.description
             + (f" Not for: {intent.not_for}" if intent.not_for else ""),
+            kin=intent.kin,
         )
         for intent in intents
     ]

@@ -8,6 +8,7 @@ from handrail.service.checks import problems_in
 from handrail.service.facts import plain_facts
 from handrail.service.gates import Gates
 from handrail.service.identity import CODE, EMAIL
+from handrail.service.intents import Intent
 from handrail.service.lines import STOCK_LINES
 from handrail.service.problems import DefinitionError, Problem
 from handrail.service.services import CheckedService, Service
@@ -50,8 +51,9 @@ def combine(
     for name in overrides or {}:
         places["line", name] = f"{overrides_place}.{name}"
     facts = gather("fact", lambda service: service.facts.items())
+    intents = gather("intent", lambda service: ((i.name, i) for i in service.intents))
     combined = CheckedService(
-        intents=gather("intent", lambda service: ((i.name, i) for i in service.intents)),
+        intents=_with_parts_merged(intents),
         slots=gather("slot", lambda service: ((s.name, s) for s in service.slots)),
         tools=gather("tool", lambda service: ((t.name, t) for t in _tools(service))),
         lines={**declared_lines, **(overrides or {})},
@@ -65,6 +67,15 @@ def combine(
         raise DefinitionError(problems)
     code = {CODE.name: CODE} if EMAIL in combined.slots else {}
     return replace(combined, slots={**combined.slots, **_slots_in_other_roles(combined), **code})
+
+
+def _with_parts_merged(intents: Mapping[str, Intent]) -> dict[str, Intent]:
+    merged = dict(intents)
+    for part in intents.values():
+        if part.part_of != part.name and (whole := merged.get(part.part_of)):
+            examples = (*whole.examples, *merged.pop(part.name).examples)
+            merged[whole.name] = replace(whole, examples=examples)
+    return merged
 
 
 def _tools(service: Service) -> list[Tool]:

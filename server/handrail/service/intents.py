@@ -23,5 +23,7 @@ class Intent:
     """Whether it has a button among what the agent can do. It is recognised either way."""
     kin: str = ""
     """Names a family of intents, of which starting the likeliest beats asking which is meant."""
+    part_of: str = ""
+    """Names a broader intent. In a store that has it, this one only adds to its examples."""
     enabled: bool = True
     """Off, it is still recognised, so as not to be taken for a neighbour, and is handed off."""

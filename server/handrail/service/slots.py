@@ -16,6 +16,8 @@ class Option:
     _: KW_ONLY
     examples: Sequence[str] = ()
     description: str = ""
+    kin: str = ""
+    """Where the option is an intent, its family."""
 
     def __post_init__(self) -> None:
         # Readers cache what they learn by option, so it has to be hashable.

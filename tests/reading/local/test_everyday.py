@@ -4,9 +4,11 @@ import json
 
 import pytest
 
+import handrail_enquiries
 from handrail.desk.rehearsal import Rehearsal, rehearse
 from handrail.desk.stores import load_store
 from handrail.measuring import openings
+from handrail.service.combining import combine
 from handrail.testing import ScriptedReader
 from support.reader import local_reader
 
@@ -23,6 +25,7 @@ def store():
         ("I need an invoice for my company", "invoice"),
         ("please end my subscription", "membership"),
         ("I've forgotten my user name", "sign-in"),
+        ("could you hold the parcel for a week, I'm away", "delivery-time"),
         ("could someone give me a call back", "call-back"),
         ("Hola, quiero devolver mis botas", "language"),
         ("wo ist meine bestellung", "language"),
@@ -78,3 +81,11 @@ def test_openings_are_counted_by_how_they_are_met(store, tmp_path):
     responses = [each["response"] for each in report.predictions]
     assert responses == ["procedure", "article", "tagged", "untagged", "greeted", "clarified"]
     assert (report.figures[0].count, report.figures[0].total) == (3, 6)
+
+
+def test_product_questions_are_the_catalogues_where_there_is_one(store):
+    question = "can the trousers be hemmed"
+    assert question in store.service.intents["product"].examples
+    assert "product-question" not in store.service.intents
+    alone = combine({"enquiries": handrail_enquiries.build(None)}, store="Shop")
+    assert question in alone.intents["product-question"].examples

@@ -48,6 +48,7 @@ def choice(kind, labels, **more):
         ("cant remember my pasword", "password"),
         ("can I swap the boots for a size 11", "exchange"),
         ("got any coupon codes", "discount"),
+        ("how tall is mount everest", NONE),
         ("it's 1234567890 and my email is ana@example.com", NONE),
         ("1234567890 ana@example.com", NONE),
         ("yes", NONE),
@@ -55,10 +56,6 @@ def choice(kind, labels, **more):
 )
 async def test_intent(text, intent):
     assert await read(outdoor("intent"), text) == intent
-
-
-async def test_trivia_that_sounds_like_a_product_question_is_not_acted_on():
-    assert await read(outdoor("intent"), "how tall is mount everest") in (NONE, UNSURE)
 
 
 async def test_a_bank_topic_gives_way_to_a_store_that_handles_it():

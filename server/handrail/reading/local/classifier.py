@@ -81,6 +81,12 @@ class Classifier:
         likeness = _kernel(self._learned, text, vector)
         return np.asarray(np.einsum("i,ij->j", likeness, self._learned["coefficients"]))
 
+    def nearest(self, text: str) -> float:
+        """The cosine with the example that is closest in meaning."""
+        return float(
+            np.einsum("ij,j->i", self._learned["vectors"], self._encoder.embed(text)).max()
+        )
+
     def read(self, text: str) -> Probabilities:
         """The probability of each answer, for a tidied text."""
         probabilities = dict.fromkeys(self._answers, 0.0)

@@ -2,7 +2,7 @@
 
 Three things have to hold: it is nearer to the store's intents than to the other things that
 customers write; it is as like the examples as they are like each other; and it is this intent
-rather than that one.
+rather than that one. Kindred intents share their wording, so they count as one until the last.
 """
 
 import re
@@ -21,6 +21,7 @@ from handrail.reading.local.classifier import (
     within_limit,
 )
 from handrail.reading.local.encoder import Encoder
+from handrail.reading.local.families import Families
 from handrail.reading.local.text import clauses, tidy, words
 from handrail.reading.local.typos import Typos
 from handrail.service.slots import Option
@@ -29,13 +30,15 @@ BALANCE = 0.15
 """How far an intent is made up for having fewer examples than the others."""
 FAMILIAR_ABOVE, FAMILIAR_SLOPE = 0.62, 15
 """A message is familiar from this share of the score that the examples usually get."""
+RELATED_ABOVE, RELATED_SLOPE = 0.36, 25
+"""Under this cosine with every example, a message is about something else altogether."""
 TOPIC_CLAIMED, SMALL_TALK_CLAIMED = 0.04, 0.4
 """A group is the store's own business once this share of an intent's examples falls in it."""
 FEW_EXAMPLES = 11
 """Ten and the label. Among more, a lone example in a group is a stray, and claims nothing."""
 _SMALL_TALK = ""
 _LEAD_IN = re.compile(
-    r"^(?:(?:oh|and|also|but|plus|then|btw|by the way|(?:hi|hello|hey)(?: there)?"
+    r"^(?:(?:oh|so|yes|and|also|but|plus|then|btw|by the way|(?:hi|hello|hey)(?: there)?"
     r"|good (?:morning|afternoon|evening)|my name is \w+(?: \w+)?(?=[,.!]| and))[,.!]* )+"
 )
 
@@ -55,6 +58,7 @@ class Intents:
             self._whether = Classifier(encoder, [*own, *_foreign(encoder, own)], NONE)
             sizes = np.array([len(group.texts) for group in own])
             self._weights = (sizes.mean() / sizes) ** BALANCE
+            self._families = Families([option for option in options if option.key in self._keys])
 
     def __call__(self, question: Question) -> Probabilities:
         said = "\n".join(question.said)
@@ -74,13 +78,18 @@ class Intents:
 
     def _read(self, text: str) -> Probabilities:
         scores = self._which.scores(text) * self._weights
-        excess = scores.max() / max(self._which.usual_score, 0.1) - FAMILIAR_ABOVE
+        usual = self._families.scores(scores).max() / max(self._which.usual_score, 0.1)
         # An unfamiliar wording is a reason to ask, so by itself it takes away half at most.
-        familiar = 0.5 + 0.5 / (1 + np.exp(-FAMILIAR_SLOPE * excess))
+        familiar = 0.5 + 0.5 * _rising(FAMILIAR_SLOPE * (usual - FAMILIAR_ABOVE))
+        related = _rising(RELATED_SLOPE * (self._which.nearest(text) - RELATED_ABOVE))
         whether = self._whether.read(text)
-        in_scope = float(familiar) * max(1 - whether[NONE] - whether.get(_SMALL_TALK, 0), 0)
-        shares = in_scope * softmax(scores * self._which.sharpness)
+        in_scope = familiar * related * max(1 - whether[NONE] - whether.get(_SMALL_TALK, 0), 0)
+        shares = in_scope * self._families.shares(scores * self._which.sharpness)
         return dict(zip(self._keys, shares.tolist(), strict=True)) | {NONE: 1 - in_scope}
+
+
+def _rising(x: float) -> float:
+    return float(1 / (1 + np.exp(-x)))
 
 
 def _foreign(encoder: Encoder, intents: Sequence[Group]) -> list[Group]:
