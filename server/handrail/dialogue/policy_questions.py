@@ -18,6 +18,7 @@ _ASKS = re.compile(
 )
 _OWN_ORDER = re.compile(
     r"\b(my|our|this|that|the) (\w+ )?(order|parcel|package|shipment|purchase|delivery(?! \w))\b"
+    r"|\b(when|till|until|before) (\w+ )?(my|our) (\w+ ){1,4}(arrives?|delivered|gets? here)\b"
     r"|\b(is it too late|is it possible|is there (a|any) (way|chance)|do you mind|are you able)\b",
     re.IGNORECASE,
 )

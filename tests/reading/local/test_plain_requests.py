@@ -25,6 +25,8 @@ WORDINGS = {
         "Hi, could you tell me the status of my order?",
         "I want to track a purchase I made",
         "looking for my order",
+        "do you know when my boots will be delivered",
+        "how long till my boots arrive",
         "any idea where my stuff is?",
         "Could you give me an ETA for my delivery",
         "I ordered a vest last week and it hasn't arrived",
