@@ -16,15 +16,16 @@ from tqdm import tqdm
 from handrail.reading.local import spelling
 from handrail.reading.local.cache import Array, Arrays, cached
 from handrail.reading.local.encoder import Encoder
-from handrail.reading.local.text import tidy, words
+from handrail.reading.local.inverse import invert_in_place
+from handrail.reading.local.text import KEPT, tidy, words
 
-METHOD = 1
+METHOD = 3
 """Raise it with any change to how learning works, so that nothing stale is read from the cache."""
 SPELLING_SHARE = 0.35
 FALL_OFF = 1.5
 RIDGE = 0.05
 USUAL_SHARPNESS = 14.0
-SCORES_KEPT = 512
+SETTINGS = (METHOD, SPELLING_SHARE, FALL_OFF, RIDGE, USUAL_SHARPNESS)
 EXAMPLE_LIMIT = 3000
 """For one question. Learning takes memory by the square of the number of examples."""
 
@@ -64,30 +65,27 @@ class Classifier:
         self._encoder, self._bar = encoder, bar
         groups = [group for group in groups if group.texts]
         self._answers = [*(group.answer for group in groups), otherwise]
-        constants = [METHOD, SPELLING_SHARE, FALL_OFF, RIDGE, USUAL_SHARPNESS, bar]
-        source = [constants, encoder.digest, self._answers, [g.texts for g in groups]]
+        source = [SETTINGS, bar, encoder.digest, self._answers, [g.texts for g in groups]]
         self._learned = cached(source, lambda: self._learn(groups))
         self.sharpness = float(self._learned["sharpness"])
         self.usual_score = float(self._learned["usual_score"])
         """The median best score of an example when it is left out."""
-        # One message is scored by several questions, and short replies recur.
-        self.scores = lru_cache(maxsize=SCORES_KEPT)(self._scores)
+        self.read = lru_cache(KEPT)(self._read)
 
-    def _scores(self, text: str) -> Array:
+    def scores(self, text: str) -> Array:
         """For each group, about 1 for one of its examples and about 0 for an unrelated text."""
         return self.scores_of(text, self._encoder.embed(text))
 
     def scores_of(self, text: str, vector: Array) -> Array:
-        likeness = _kernel(self._learned, text, vector)
-        return np.asarray(np.einsum("i,ij->j", likeness, self._learned["coefficients"]))
+        meaning = _meaning(self._learned["vectors"], vector)
+        by_meaning = np.vecdot(self._learned["coefficients"], meaning)
+        return np.asarray(by_meaning + spelling.scores(self._learned, text))
 
     def nearest(self, text: str) -> float:
         """The cosine with the example that is closest in meaning."""
-        return float(
-            np.einsum("ij,j->i", self._learned["vectors"], self._encoder.embed(text)).max()
-        )
+        return float(np.vecdot(self._learned["vectors"], self._encoder.embed(text)).max())
 
-    def read(self, text: str) -> Probabilities:
+    def _read(self, text: str) -> Probabilities:
         """The probability of each answer, for a tidied text."""
         probabilities = dict.fromkeys(self._answers, 0.0)
         if not words(text):
@@ -101,19 +99,23 @@ class Classifier:
         texts = [text for group in groups for text in group.texts]
         progress = tqdm(groups, "Learning from examples", leave=False, delay=1, disable=None)
         vectors = np.concatenate([self._encoder.embed_examples(group.texts) for group in progress])
-        learned = {"vectors": vectors, **spelling.build_index(texts)}
+        index = spelling.Index(texts)
         group_of = np.repeat(np.arange(len(groups)), [len(group.texts) for group in groups])
         targets = np.eye(len(groups), dtype=np.float32)[group_of]
 
-        gram = np.stack([_kernel(learned, *each) for each in zip(texts, vectors, strict=True)])
+        gram = np.empty((len(texts), len(texts)), np.float32)
+        for row, text, vector in zip(gram, texts, vectors, strict=True):
+            row[:] = (1 - SPELLING_SHARE) * _meaning(vectors, vector)
+            row += SPELLING_SHARE * index.likeness(text)
         gram[np.diag_indices_from(gram)] += RIDGE
-        inverse = np.linalg.inv(gram)
+        inverse = invert_in_place(gram)
         coefficients = inverse @ targets
         unseen_scores = targets - coefficients / inverse.diagonal()[:, None]
         answers = np.array(self._answers)
         with_bar = np.column_stack([unseen_scores, np.full(len(texts), self._bar)])
-        return learned | {
-            "coefficients": coefficients,
+        return index.times(SPELLING_SHARE * coefficients) | {
+            "vectors": vectors,
+            "coefficients": np.ascontiguousarray((1 - SPELLING_SHARE) * coefficients.T),
             "sharpness": _calibrate(with_bar, answers[group_of, None] == answers),
             "usual_score": np.array(np.median(unseen_scores.max(axis=1))),
         }
@@ -124,13 +126,11 @@ def softmax(scores: Array) -> Array:
     return np.asarray(raised / raised.sum(axis=-1, keepdims=True))
 
 
-def _kernel(learned: Arrays, text: str, vector: Array) -> Array:
-    """How like each example a text is, from 0 to 1."""
+def _meaning(examples: Array, vector: Array) -> Array:
+    """How like each example a text is in meaning, from 0 to 1."""
     # Not `@`, for which BLAS wakes threads that then spin on every core.
-    cosines = np.einsum("ij,j->i", learned["vectors"], vector)
-    meaning = cosines * np.exp(FALL_OFF * (cosines - 1))
-    wording = spelling.likeness(learned, len(cosines), text)
-    return np.asarray((1 - SPELLING_SHARE) * meaning + SPELLING_SHARE * wording, np.float32)
+    cosines = np.vecdot(examples, vector)
+    return np.asarray(cosines * np.exp(FALL_OFF * (cosines - 1)))
 
 
 def _calibrate(scores: Array, right: Array) -> Array:

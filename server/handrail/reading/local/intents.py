@@ -7,13 +7,16 @@ rather than that one. Kindred intents share their wording, so they count as one 
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 
 from handrail.dialogue.questions import NONE, Question
 from handrail.reading.local import languages
 from handrail.reading.local.bank import all_as, bank, small_talk
+from handrail.reading.local.cache import Arrays, cached
 from handrail.reading.local.classifier import (
+    SETTINGS,
     Classifier,
     Group,
     Probabilities,
@@ -22,7 +25,8 @@ from handrail.reading.local.classifier import (
 )
 from handrail.reading.local.encoder import Encoder
 from handrail.reading.local.families import Families
-from handrail.reading.local.text import clauses, tidy, words
+from handrail.reading.local.identifier import load_identifier
+from handrail.reading.local.text import KEPT, clauses, tidy, words
 from handrail.reading.local.typos import Typos
 from handrail.service.slots import Option
 
@@ -53,6 +57,9 @@ class Intents:
         own = within_limit([group for group in own if group.texts])
         self._keys = [group.answer for group in own]
         self._typos = Typos(encoder, (text for group in own for text in group.texts))
+        self._read_message = lru_cache(KEPT)(self._read_with_gist)
+        if languages.INTENT in self._keys:
+            load_identifier()
         if own:
             self._which = Classifier(encoder, own, NONE)
             self._whether = Classifier(encoder, [*own, *_foreign(encoder, own)], NONE)
@@ -64,7 +71,10 @@ class Intents:
         said = "\n".join(question.said)
         if languages.INTENT in self._keys and languages.is_foreign(said, self._typos):
             return {languages.INTENT: 1.0}
-        text = _LEAD_IN.sub("", self._typos.mend(tidy(said)))
+        return self._read_message(tidy(said))
+
+    def _read_with_gist(self, message: str) -> Probabilities:
+        text = _LEAD_IN.sub("", self._typos.mend(message))
         if not self._keys or not words(text):
             return {NONE: 1.0}
         whole = self._read(text)
@@ -97,6 +107,18 @@ def _foreign(encoder: Encoder, intents: Sequence[Group]) -> list[Group]:
     for_staff = [bank("escalation")[name] for name in ("request", "legal", "payment_issue")]
     topics = [*all_as(NONE, "topics"), *(Group(NONE, group.texts) for group in for_staff)]
     groups = [*topics, *(Group(_SMALL_TALK, group.texts) for group in small_talk())]
+    texts = [[group.texts for group in each] for each in (intents, groups)]
+    source = [SETTINGS, FEW_EXAMPLES, encoder.digest, texts]
+    claims = cached(source, lambda: _claims(encoder, intents, groups))["claims"]
+    return [
+        group
+        for group, claim in zip(groups, claims, strict=True)
+        if claim < (TOPIC_CLAIMED if group.answer == NONE else SMALL_TALK_CLAIMED)
+    ]
+
+
+def _claims(encoder: Encoder, intents: Sequence[Group], groups: Sequence[Group]) -> Arrays:
+    """For each group, the largest share of one intent's examples that falls in it."""
     # Each answers with its own number, to be told from the rest.
     sorter = Classifier(encoder, [Group(str(n), g.texts) for n, g in enumerate(groups)], NONE)
     claims = np.zeros(len(groups))
@@ -107,8 +129,4 @@ def _foreign(encoder: Encoder, intents: Sequence[Group]) -> list[Group]:
         if len(intent.texts) > FEW_EXAMPLES:
             counts[counts == 1] = 0
         claims = np.maximum(claims, counts / len(intent.texts))
-    return [
-        group
-        for group, claim in zip(groups, claims, strict=True)
-        if claim < (TOPIC_CLAIMED if group.answer == NONE else SMALL_TALK_CLAIMED)
-    ]
+    return {"claims": claims}

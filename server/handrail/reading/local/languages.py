@@ -2,9 +2,8 @@
 
 import re
 from collections.abc import Container
-from functools import cache
-from typing import Any
 
+from handrail.reading.local.identifier import load_identifier
 from handrail.reading.local.text import tidy, words
 
 INTENT = "language"
@@ -23,15 +22,7 @@ def is_foreign(text: str, english: Container[str]) -> bool:
     too_short = len("".join(said).encode()) < FEWEST_LETTERS or (len(said) < 2 and text.isascii())
     if too_short or 2 * sum(word in english for word in said) >= len(said):
         return False
-    ranking = _identifier().rank(text)
+    ranking = load_identifier().rank(text)
     language, share = ranking[0]
     sure = language != _NO_LANGUAGE and share >= OTHER_AT_LEAST
     return bool(sure and dict(ranking)["en"] <= ENGLISH_AT_MOST)
-
-
-@cache
-def _identifier() -> Any:
-    """Loaded on first need: it takes a second or two, and about 100 MB."""
-    from py3langid.langid import MODEL_FILE, LanguageIdentifier
-
-    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)

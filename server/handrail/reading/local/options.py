@@ -76,7 +76,7 @@ class Options:
                 denied.add(key)
         parts = clauses(text)
         kept = [rest for part in parts for rest in self._without_denial(part, denied) if rest]
-        whole = self._classifier.read(text if kept == parts else ", ".join(kept))
+        whole = self._classifier.read(text if tuple(kept) == parts else ", ".join(kept))
         whole = _without(denied, whole)
         readings = {part: _without(denied, self._classifier.read(part)) for part in kept}
         stating = {part: reading for part, reading in readings.items() if reading[NONE] < 0.2}

@@ -47,7 +47,7 @@ class LocalReader:
         )
 
     def _answer(self, question: Question) -> Answer:
-        return Answer(self._answerer(question)(question), reader="local")
+        return Answer(dict(self._answerer(question)(question)), reader="local")
 
     def _load(self) -> Encoder:
         with self._loading:

@@ -3,8 +3,11 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 
 PIECE_LIMIT = 10
+KEPT = 512
+"""Results remembered for recent texts: a turn's questions share them, and short replies recur."""
 _PLAINER = str.maketrans({"\u2019": "'", "\U0001f44d": " yes "})
 _VALUE = re.compile(
     r"(?<![\w.+-])[\w.+-]+@[\w.-]+\.\w+|https?://\S+|#?\b(?:[a-z]{1,3}-?)?\d(?:[ -]?\d){4,}\b"
@@ -22,6 +25,7 @@ def fold(text: str) -> str:
     return unicodedata.normalize("NFKC", whole).lower().translate(_PLAINER)
 
 
+@lru_cache(KEPT)
 def tidy(text: str) -> str:
     """Without emails, links and long numbers, whose spelling says nothing of what is meant."""
     spaced = re.sub(r"[^\S\n]+", " ", _VALUE.sub("", fold(text)))
@@ -40,17 +44,20 @@ def split_clauses(text: str) -> list[str]:
     return [part for part in _CLAUSE_END.split(text) if part.strip()]
 
 
-def clauses(text: str) -> list[str]:
+@lru_cache(KEPT)
+def clauses(text: str) -> tuple[str, ...]:
     return _at_most_limit(split_clauses(text))
 
 
-def pieces(text: str) -> list[str]:
+@lru_cache(KEPT)
+def pieces(text: str) -> tuple[str, ...]:
     """The whole, its sentences and its clauses, each once."""
-    return list(dict.fromkeys([text, *_at_most_limit(_SENTENCE_END.split(text)), *clauses(text)]))
+    sentences = _at_most_limit(_SENTENCE_END.split(text))
+    return tuple(dict.fromkeys([text, *sentences, *clauses(text)]))
 
 
-def _at_most_limit(parts: Iterable[str]) -> list[str]:
+def _at_most_limit(parts: Iterable[str]) -> tuple[str, ...]:
     """Neighbours are joined as needed, so that a long message costs little and loses nothing."""
     kept = [part for part in parts if words(part)]
     step = max(1, -(-len(kept) // PIECE_LIMIT))
-    return [tidy(" ".join(kept[at : at + step])) for at in range(0, len(kept), step)]
+    return tuple(tidy(" ".join(kept[at : at + step])) for at in range(0, len(kept), step))

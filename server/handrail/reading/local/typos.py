@@ -3,12 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from functools import lru_cache
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from handrail.reading.local.encoder import Encoder
-from handrail.reading.local.text import words
+from handrail.reading.local.text import KEPT, words
 
 TWO_SLIPS_FROM = 7
 """Letters. A shorter word is forgiven one slip."""
@@ -20,6 +21,7 @@ class Typos:
         self._counts = Counter(word for example in examples for word in words(example))
         # Of two words that are as close, the commoner wins.
         self._words = [word for word, _ in self._counts.most_common()]
+        self._mend = lru_cache(KEPT)(self._closest)
 
     def __contains__(self, word: object) -> bool:
         """Whether it is a word of the examples, or a slip for one."""
@@ -29,7 +31,7 @@ class Typos:
         """Each word that neither the model nor the examples know becomes the examples' closest."""
         return re.sub(r"(?<![\w'])[a-z]{4,}(?![\w'])", lambda match: self._mend(match[0]), text)
 
-    def _mend(self, word: str) -> str:
+    def _closest(self, word: str) -> str:
         if word in self._counts or self._encoder.knows(word):
             return word
         slips = 1 if len(word) < TWO_SLIPS_FROM else 2
