@@ -20,6 +20,12 @@ from support.inbox import (
 server, robin = module_server, module_client
 
 
+@pytest.fixture(autouse=True)
+def through_the_index(monkeypatch):
+    """A desk this small would be searched without it."""
+    monkeypatch.setattr(queues, "REACHES", ((0, 2000),))
+
+
 def rows_in(html):
     return re.findall(r'id="row-(\w+)"', html.partition('id="yours"')[0])
 
@@ -77,6 +83,8 @@ def test_pages_hold_each_conversation_once_with_the_longest_wait_first(server, r
         found += rows
         address = (link := re.search(r'rel="next" href="([^"]+)"', page)) and link[1]
     assert found == everything
+    monkeypatch.setattr(queues, "ALERTS_LISTED", 1)
+    assert f'{everything[0]}">Open the longest wait' in robin.get("/inbox").text
     assert "nothing on this page" in robin.get("/inbox?page=999").text
     assert listed(robin, page="-1", view="nonsense") == everything[:2]
 

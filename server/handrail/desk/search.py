@@ -10,7 +10,7 @@ from handrail.desk.refusals import Refused
 from handrail.desk.state import State
 from handrail.dialogue import events as e
 from handrail.dialogue.desk_events.erasure import Erased
-from handrail.dialogue.desk_events.triage import Noted
+from handrail.dialogue.desk_events.triage import Noted, Tagged
 from handrail.dialogue.desk_events.visitors import Rated
 from handrail.dialogue.desk_events.waiting import EmailLeft
 from handrail.storage import search
@@ -34,8 +34,10 @@ def words_of(query: str) -> list[str]:
 
 class Search(Part):
     def follow(self, state: State, entries: Sequence[Entry]) -> Callable[[Session], object] | None:
-        texts = _texts(entries)
-        return partial(search.add, conversation=state.conversation, texts=texts) if texts else None
+        texts, tags = _texts(entries), _tags(entries)
+        if not (texts or tags):
+            return None
+        return partial(search.add, conversation=state.conversation, texts=texts, tags=tags)
 
     def erase(self, session: Session, conversation: str) -> None:
         search.remove(session, conversation)
@@ -43,7 +45,7 @@ class Search(Part):
 
 def reindex(session: Session, conversation: str, whole_log: Sequence[Entry]) -> None:
     search.remove(session, conversation)
-    search.add(session, conversation, _texts(whole_log))
+    search.add(session, conversation, _texts(whole_log), _tags(whole_log))
 
 
 def _texts(entries: Sequence[Entry]) -> list[str]:
@@ -53,6 +55,16 @@ def _texts(entries: Sequence[Entry]) -> list[str]:
             texts.clear()
         texts += [one_line(text) for text in _worth_finding(entry.event) if text]
     return texts
+
+
+def _tags(entries: Sequence[Entry]) -> list[str]:
+    tags: list[str] = []
+    for entry in entries:
+        if isinstance(entry.event, Erased):
+            tags.clear()
+        elif isinstance(entry.event, Tagged | e.HandedOff):
+            tags += entry.event.tags
+    return tags
 
 
 def _worth_finding(event: e.Event) -> Iterator[str]:

@@ -5,20 +5,13 @@ from datetime import UTC, datetime
 from sqlmodel import Session, col, func, or_, select, update
 
 from handrail.storage.audit import Erasure
-from handrail.storage.tables import Conversation, OrderClaim, StoredEvent
+from handrail.storage.tables import Conversation, OrderClaim
 
 
 def expired(session: Session, store: str, cutoff: datetime) -> dict[str, int]:
     """The length of each that ended before the cut-off, and has not been erased since."""
-    last = (col(StoredEvent.conversation) == Conversation.id) & (
-        col(StoredEvent.seq) == Conversation.seq
-    )
-    query = (
-        select(Conversation.id, Conversation.seq)
-        .join(StoredEvent, last)
-        .where(Conversation.store == store, Conversation.status == "resolved")
-        .where(Conversation.updated < cutoff.astimezone(UTC), StoredEvent.kind != "erased")
-    )
+    ended = col(Conversation.ended) < cutoff.astimezone(UTC)
+    query = select(Conversation.id, Conversation.seq).where(Conversation.store == store, ended)
     return dict(session.exec(query).all())
 
 

@@ -7,6 +7,7 @@ from typing import Literal
 
 from sqlalchemy import ColumnElement, and_, func, or_, true
 from sqlmodel import Session, col, select
+from sqlmodel.sql.expression import SelectOfScalar
 
 from handrail.storage import search
 from handrail.storage.tables import Conversation
@@ -15,8 +16,11 @@ QueueView = Literal["waiting", "mine", "everyone", "snoozed", "agent", "resolved
 PAGE_SIZE = 50
 ALERTS_LISTED = 200
 EARLIER_LISTED = 10
+REACHES = ((250, 2000), (4000, 30_000))
+"""How many of the latest conversations a search reads, then how many texts from the index."""
 
 _status, _snoozed = col(Conversation.status), col(Conversation.snoozed_until).is_not(None)
+_queued = col(Conversation.waiting_since).is_not(None)
 _LONGEST_WAIT = (col(Conversation.waiting_since), col(Conversation.id))
 _LATEST = (col(Conversation.updated).desc(), col(Conversation.id))
 
@@ -37,43 +41,67 @@ class Selection:
 def listed(session: Session, selection: Selection) -> list[Conversation]:
     """One page, and the first of the next if there is one."""
     query = select(Conversation).where(_in_stores(selection.stores))
+    query = query.offset((selection.page - 1) * PAGE_SIZE).limit(PAGE_SIZE + 1)
     if selection.words or selection.tag:
-        found = [
-            or_(search.holding(session, word), _tagged(word.lower())) for word in selection.words
-        ]
-        query = query.where(*found, _tagged(selection.tag) if selection.tag else true())
-        query = query.order_by(*_LATEST)
-    else:
-        soonest = (col(Conversation.snoozed_until), col(Conversation.id))
-        order = {"waiting": _LONGEST_WAIT, "snoozed": soonest}.get(selection.view, _LATEST)
-        query = query.where(_in_view(selection)).order_by(*order)
-    return list(session.exec(query.offset((selection.page - 1) * PAGE_SIZE).limit(PAGE_SIZE + 1)))
+        return _search(session, query, selection)
+    soonest = (col(Conversation.snoozed_until), col(Conversation.id))
+    order = {"waiting": _LONGEST_WAIT, "snoozed": soonest}.get(selection.view, _LATEST)
+    return list(session.exec(query.where(_in_view(selection)).order_by(*order)))
+
+
+def _search(
+    session: Session, page: SelectOfScalar[Conversation], selection: Selection
+) -> list[Conversation]:
+    """Common words fill a page from the latest conversations, and the index leads to rare ones.
+
+    Either way alone is slow for the other kind, so they take turns, and reach further each time.
+    """
+    found = [or_(_tagged(word.lower()), search.holding(word)) for word in selection.words]
+    page = page.where(_tagged(selection.tag) if selection.tag else true(), *found).order_by(
+        *_LATEST
+    )
+    updated = col(Conversation.updated)
+    for latest, most in REACHES:
+        edge = select(updated).order_by(updated.desc()).offset(latest * selection.page).limit(1)
+        if (since := session.exec(edge).first()) is None:
+            break
+        if len(rows := list(session.exec(page.where(updated >= since)))) > PAGE_SIZE:
+            return rows
+        if (few := search.shortlist(session, [*selection.words, selection.tag], most)) is not None:
+            return list(session.exec(page.where(col(Conversation.id).in_(few))))
+    return list(session.exec(page))
 
 
 def counts(session: Session, selection: Selection) -> Counter[str]:
     """Of each view but the resolved, which only grows."""
-    kinds = (_status, col(Conversation.owner), _snoozed)
-    query = select(*kinds, func.count()).where(_status.in_(["waiting", "claimed", "agent"]))
-    found: Counter[str] = Counter()
-    groups = session.exec(query.where(_in_stores(selection.stores)).group_by(*kinds))
-    for status, owner, snoozed, count in groups:
-        if status != "claimed":
-            found[status] += count
-        else:
-            found["snoozed" if snoozed else "everyone"] += count
-            found["mine"] += count if owner == selection.staff and not snoozed else 0
+    count = select(func.count()).select_from(Conversation).where(_in_stores(selection.stores))
+    found: Counter[str] = Counter(
+        {view: session.exec(count.where(_status == view)).one() for view in ("waiting", "agent")}
+    )
+    mine = col(Conversation.owner) == selection.staff
+    claims = select(
+        func.count(), func.count().filter(_snoozed), func.count().filter(~_snoozed, mine)
+    )
+    claimed, found["snoozed"], found["mine"] = session.exec(
+        claims.where(_status == "claimed", _in_stores(selection.stores))
+    ).one()
+    found["everyone"] = claimed - found["snoozed"]
     return found
 
 
 def alerting(session: Session, selection: Selection) -> list[Conversation]:
     """Those that wait, and those of this staff member that call for attention."""
-    theirs = and_(_status == "claimed", col(Conversation.owner) == selection.staff)
     query = select(Conversation).where(
-        or_(_status == "waiting", theirs),
-        col(Conversation.alert).is_not(None),
-        _in_stores(selection.stores),
+        col(Conversation.alert).is_not(None), _in_stores(selection.stores)
     )
-    return list(session.exec(query.order_by(*_LATEST).limit(ALERTS_LISTED)))
+    query = query.order_by(*_LATEST).limit(ALERTS_LISTED)
+    theirs = query.where(_status == "claimed", col(Conversation.owner) == selection.staff)
+    return [*session.exec(theirs), *session.exec(query.where(_status == "waiting"))]
+
+
+def longest_wait(session: Session, selection: Selection) -> str | None:
+    query = select(Conversation.id).where(_queued, _in_stores(selection.stores))
+    return session.exec(query.order_by(*_LONGEST_WAIT).limit(1)).first()
 
 
 def place(session: Session, conversation: str) -> int | None:
@@ -81,9 +109,10 @@ def place(session: Session, conversation: str) -> int | None:
     if row is None or row.waiting_since is None:
         return None
     since, id_ = _LONGEST_WAIT
-    not_later = or_(since < row.waiting_since, and_(since == row.waiting_since, id_ <= row.id))
-    query = select(func.count()).where(_status == "waiting", col(Conversation.store) == row.store)
-    return session.exec(query.where(not_later)).one()
+    not_later = since <= row.waiting_since, or_(since < row.waiting_since, id_ <= row.id)
+    return session.exec(
+        select(func.count()).where(Conversation.store == row.store, *not_later)
+    ).one()
 
 
 def related(session: Session, row: Conversation, ids: Collection[str]) -> list[Conversation]:
@@ -91,8 +120,11 @@ def related(session: Session, row: Conversation, ids: Collection[str]) -> list[C
     same: ColumnElement[bool] = col(Conversation.id).in_(ids)
     if row.email:
         # The index narrows them down, where comparing alone would read every row.
+        mentions = col(Conversation.id).in_(search.mentioning(session, row.email))
         email = func.lower(Conversation.email) == func.lower(row.email)
-        same = or_(same, and_(search.holding(session, row.email), email))
+        same = col(Conversation.id).in_(
+            [*ids, *session.exec(select(Conversation.id).where(mentions, email))]
+        )
     query = select(Conversation).where(
         same, Conversation.store == row.store, Conversation.id != row.id, ~col(Conversation.erased)
     )
@@ -102,6 +134,7 @@ def related(session: Session, row: Conversation, ids: Collection[str]) -> list[C
 def _in_view(selection: Selection) -> ColumnElement[bool]:
     claimed = _status == "claimed"
     return {
+        "waiting": _queued,
         "mine": and_(claimed, ~_snoozed, col(Conversation.owner) == selection.staff),
         "everyone": and_(claimed, ~_snoozed),
         "snoozed": and_(claimed, _snoozed),

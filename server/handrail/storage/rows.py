@@ -51,6 +51,7 @@ def advance(row: Columns, entry: Entry, view: View) -> None:
     row.update(
         seq=entry.seq,
         updated=entry.at,
+        ended=entry.at if view.status == "resolved" and entry.event.kind != "erased" else None,
         status=view.status,
         flagged=view.flagged,
         reason=view.handoff.reason if view.handoff and not with_agent else None,

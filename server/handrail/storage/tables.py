@@ -30,6 +30,12 @@ def table_of(row: type[Row]) -> Table:
     return Row.metadata.tables[str(row.__tablename__)]
 
 
+def index_where_set(table: str, first: str, *others: str) -> Index:
+    """Of only the rows that have a value in `first`, so that the rest cost nothing."""
+    has = text(f"{first} IS NOT NULL")
+    return Index(f"ix_{table}_{first}", first, *others, sqlite_where=has, postgresql_where=has)
+
+
 class StoredEvent(Row, table=True):
     """The log. Its primary key lets only one writer append at a given place."""
 
@@ -59,7 +65,12 @@ class Conversation(Row, table=True):
     """What the inbox lists. It is derived from the log, and can be rebuilt."""
 
     __tablename__ = "conversations"
-    __table_args__ = (Index("ix_conversations_status_updated", "status", "updated"),)
+    __table_args__ = (
+        Index("ix_conversations_status_updated", "status", "updated", "store"),
+        Index("ix_conversations_updated", "updated"),
+        index_where_set("conversations", "waiting_since", "id", "store"),
+        index_where_set("conversations", "ended"),
+    )
 
     id: str = Field(primary_key=True)
     store: str
@@ -91,6 +102,8 @@ class Conversation(Row, table=True):
     snoozed_until: datetime | None = None
     created: datetime
     updated: datetime
+    ended: datetime | None = None
+    """Where the retention period runs from. Set while it is resolved, with something to erase."""
 
 
 class OrderClaim(Row, table=True):

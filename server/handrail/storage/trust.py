@@ -28,7 +28,7 @@ class Reservation(Row, table=True):
     __tablename__ = "reservations"
     __table_args__ = (
         Index("ix_reservations_store_day", "store", "day"),
-        Index("ix_reservations_store_customer", "store", "customer"),
+        Index("ix_reservations_store_customer", "store", "customer", "day"),
     )
 
     conversation: str = Field(primary_key=True)

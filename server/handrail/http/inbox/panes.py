@@ -62,6 +62,7 @@ class QueuePane(Pane):
     def __init__(self, desk: Desk, staff: Staff, place: Place) -> None:
         super().__init__(desk, staff, place)
         self._drawn: dict[tuple[str, int], Markup] = {}
+        self._alerts: dict[tuple[str, int], Markup] = {}
 
     async def regions(self) -> Regions:
         everything = Place().selection(self.staff)
@@ -70,21 +71,27 @@ class QueuePane(Pane):
         except Refused as refusal:
             selection, problem = None, str(refusal)
 
-        def read(session: Session) -> tuple[Rows, Rows, Counter[str], Rows]:
+        def read(session: Session) -> tuple[Rows, Rows, Counter[str], Rows, str | None]:
             rows = queues.listed(session, selection) if selection else []
             counts = queues.counts(session, everything)
             # Their own stay in sight under the queue, so that a claim does not hide its row.
             with_own = selection == everything and counts["mine"]
             own = queues.listed(session, replace(everything, view="mine")) if with_own else []
-            return rows, own, counts, queues.alerting(session, everything)
+            longest = queues.longest_wait(session, everything) if counts["waiting"] else None
+            return rows, own, counts, queues.alerting(session, everything), longest
 
-        rows, own, counts, alerting = await self.desk.db.read(read)
+        rows, own, counts, alerting, longest = await self.desk.db.read(read)
         more = len(rows) > queues.PAGE_SIZE
         rows, own = rows[: queues.PAGE_SIZE], own[: queues.PAGE_SIZE]
         # Most of a busy queue is unchanged, and drawing it again would hold up the chats.
         self._drawn = {
             (row.id, row.seq): self._drawn.get((row.id, row.seq)) or self.render("row", row=row)
             for row in rows + own
+        }
+        self._alerts = {
+            (row.id, row.seq): self._alerts.get((row.id, row.seq)) or self.render("alert", row=row)
+            for row in alerting
+            if row.status != "waiting" or not self.staff.away
         }
         welcome = () if self.place.conversation else ("welcome",)
         return self.draw(
@@ -95,7 +102,8 @@ class QueuePane(Pane):
             more=more,
             problem=problem,
             counts=counts,
-            waiting=[row for row in alerting if row.status == "waiting"],
+            longest=longest,
+            alerts=self._alerts.values(),
             mine=[row for row in alerting if row.status != "waiting"],
         )
 

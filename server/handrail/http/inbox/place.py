@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass
 from typing import Any, Self
 from urllib.parse import urlencode
 
@@ -42,7 +42,7 @@ class Place:
         return Selection(self.view, words_of(self.q), self.tag, self.page, staff.id, staff.stores)
 
     def url(self, suffix: str = "", **changes: Any) -> str:
-        parts, usual = asdict(replace(self, **changes)), asdict(Place())
+        parts, usual = vars(self) | changes, vars(Place())
         conversation = parts.pop("conversation")
         path = f"/inbox/conversations/{conversation}" if conversation else "/inbox"
         query = urlencode({name: value for name, value in parts.items() if value != usual[name]})

@@ -174,10 +174,31 @@ def upgrade() -> None:
         sa.Column("snoozed_until", sa.DateTime(timezone=True), nullable=True),
         sa.Column("created", sa.DateTime(timezone=True), nullable=False),
         sa.Column("updated", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("ended", sa.DateTime(timezone=True), nullable=True),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_conversations")),
     )
     op.create_index(
-        "ix_conversations_status_updated", "conversations", ["status", "updated"], unique=False
+        "ix_conversations_ended",
+        "conversations",
+        ["ended"],
+        unique=False,
+        sqlite_where=sa.text("ended IS NOT NULL"),
+        postgresql_where=sa.text("ended IS NOT NULL"),
+    )
+    op.create_index(
+        "ix_conversations_status_updated",
+        "conversations",
+        ["status", "updated", "store"],
+        unique=False,
+    )
+    op.create_index("ix_conversations_updated", "conversations", ["updated"], unique=False)
+    op.create_index(
+        "ix_conversations_waiting_since",
+        "conversations",
+        ["waiting_since", "id", "store"],
+        unique=False,
+        sqlite_where=sa.text("waiting_since IS NOT NULL"),
+        postgresql_where=sa.text("waiting_since IS NOT NULL"),
     )
     op.create_table(
         "deliveries",
@@ -360,7 +381,7 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("conversation", "call", name=op.f("pk_reservations")),
     )
     op.create_index(
-        "ix_reservations_store_customer", "reservations", ["store", "customer"], unique=False
+        "ix_reservations_store_customer", "reservations", ["store", "customer", "day"], unique=False
     )
     op.create_index("ix_reservations_store_day", "reservations", ["store", "day"], unique=False)
     op.create_table(
