@@ -6,7 +6,7 @@ from textwrap import dedent
 
 import pytest
 
-from handrail.desk.plugins import load_plugin
+from handrail.desk.plugins import installed, load_plugin
 from handrail.desk.stores import find_store
 from handrail.storage.engines import URL_VARIABLE
 from support.postgres import Postgres
@@ -62,10 +62,12 @@ def install_plugin(tmp_path, monkeypatch):
         (metadata / "METADATA").write_text(f"Name: {module}\nVersion: 1.0\n")
         (metadata / "entry_points.txt").write_text(f"[handrail]\n{name} = {module}\n")
         invalidate_caches()
+        installed.cache_clear()
         load_plugin.cache_clear()
         return module
 
     yield install
+    installed.cache_clear()
     load_plugin.cache_clear()
     for module in modules:
         sys.modules.pop(module, None)

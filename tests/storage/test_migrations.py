@@ -6,6 +6,7 @@ from alembic.migration import MigrationContext
 
 from handrail.storage.copying import all_tables
 from handrail.storage.database import DATABASE_FILE, StorageError, open_database
+from handrail.storage.migrations import LATEST
 from handrail.storage.tables import Row
 from support.desk import sql
 from support.postgres import sqlite_only
@@ -46,6 +47,14 @@ async def test_a_new_folder_can_be_opened_several_times_at_once(tmp_path):
     data = tmp_path / "new folder 100%?"
     await asyncio.gather(*(open_and_close(data) for _ in range(3)))
     assert (data / DATABASE_FILE).stat().st_mode & 0o077 == 0
+
+
+async def test_the_revision_that_needs_no_migrating_is_the_last(tmp_path):
+    def revision(session):
+        return MigrationContext.configure(session.connection()).get_current_revision()
+
+    async with open_database(tmp_path) as db:
+        assert await db.read(revision) == LATEST
 
 
 async def test_a_newer_database_is_refused(tmp_path):

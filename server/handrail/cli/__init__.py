@@ -1,5 +1,6 @@
 """The `handrail` command. Each subcommand is a module here, imported only when it is used."""
 
+import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import import_module
@@ -25,6 +26,8 @@ class Commands(click.Group):
         return getattr(module, "command", None)
 
     def invoke(self, ctx: click.Context) -> Any:
+        # Nearly all that a start makes lasts, and what a turn makes goes by reference count.
+        gc.set_threshold(20_000)
         with plain_errors():
             return super().invoke(ctx)
 

@@ -146,9 +146,7 @@ def run(
     text = "\n".join(["", *banner, "", "Press Ctrl+C to stop."])
 
     def ready() -> None:
-        # What start-up made lasts, and what a turn makes goes by reference count.
-        gc.freeze()
-        gc.set_threshold(20_000)
+        gc.freeze()  # What the start made lasts, so no collection need go through it again.
         show(text)
 
     with suppress(KeyboardInterrupt):

@@ -36,6 +36,7 @@ class Plugin:
         return [kind for kind, provider in providers.items() if provider]
 
 
+@cache
 def installed() -> dict[str, list[EntryPoint]]:
     found: dict[str, list[EntryPoint]] = {}
     for entry_point in entry_points(group="handrail"):
@@ -46,8 +47,9 @@ def installed() -> dict[str, list[EntryPoint]]:
 @cache
 def load_plugin(name: str, place: str = "plugins") -> Plugin:
     """`place` is where the plugin was named, for the error if it cannot be had."""
-    known = installed()
-    if name not in known:
+    if name not in installed():
+        installed.cache_clear()  # It may have come since the start.
+    if name not in (known := installed()):
         problem = unknown(place, "plugin", name, known)
         fix = f"{problem.fix} Or install the package that holds it."
         raise DefinitionError([Problem(place, problem.what, fix)])

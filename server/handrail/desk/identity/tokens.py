@@ -3,8 +3,6 @@
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
-import jwt
-
 from handrail.desk.refusals import Refused
 from handrail.sending.addresses import email_address
 
@@ -29,6 +27,8 @@ class SignedIn:
 
 def read_token(token: str, secret: str) -> SignedIn:
     """One that has expired still says whose chat it is. Raises `Refused`."""
+    import jwt  # Slow to load, and most stores take no tokens.
+
     if not secret:
         raise Refused("This store takes no tokens. Set secret_env under [identity] in store.toml.")
     if len(token) > TOKEN_LIMIT or not token.isascii():
@@ -52,4 +52,6 @@ def read_token(token: str, secret: str) -> SignedIn:
 
 def sign(email: str, secret: str, expires: datetime) -> str:
     """As a shop would."""
+    import jwt
+
     return jwt.encode({"email": email, "exp": expires}, secret, ALGORITHM)

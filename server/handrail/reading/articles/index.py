@@ -91,4 +91,9 @@ def _whole(article: Article, passage: Passage) -> str:
 
 def _stems(text: str) -> list[str]:
     kept = [word for word in words(fold(text)) if word not in _FILLER]
-    return sorted(set(snowballstemmer.stemmer("english").stemWords(kept)))
+    return sorted(set(map(_stem, kept)))
+
+
+@lru_cache(maxsize=2048)
+def _stem(word: str) -> str:
+    return str(snowballstemmer.stemmer("english").stemWord(word))
