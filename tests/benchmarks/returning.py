@@ -71,7 +71,7 @@ def turns_of(number):
     ]
 
 
-def write_store(folder, orders):
+def write_store(folder, orders, **limits):
     """The outdoor store, with that many more orders."""
     store = shutil.copytree(find_store("outdoor"), folder / "outdoor")
     with (store / "sandbox.toml").open("a") as sample:
@@ -80,7 +80,7 @@ def write_store(folder, orders):
                 f'[[orders]]\nnumber = "{order}"\nemail = "{email}"\ndelivered_days_ago = 3\n'
                 f'items = [{{ name = "{item}", price = "40.00" }}]\n'
             )
-    raised = "".join(f"{key} = {value}\n" for key, value in RAISED.items())
+    raised = "".join(f"{key} = {value}\n" for key, value in (RAISED | limits).items())
     settings = store / "store.toml"
     settings.write_text(settings.read_text().replace("[widget]\n", f"[widget]\n{raised}"))
     return store
@@ -105,13 +105,14 @@ def serving(store, data, *options, port=0):
 class Chat:
     """One customer's socket: `async with Chat(url) as chat`."""
 
-    def __init__(self, url):
+    def __init__(self, url, compression=None):
+        self.compression = compression
         self.url, self.seen, self.token = url, 0, secrets.token_hex(24)
 
     async def __aenter__(self):
         address = self.url.replace("http", "ws", 1) + "/chat/outdoor/socket"
         self.socket = await connect(
-            address, origin=self.url, proxy=None, compression=None, ping_interval=None
+            address, origin=self.url, proxy=None, compression=self.compression, ping_interval=None
         )
         hello = {"kind": "hello", "token": self.token, "visitor": self.token, "seen": self.seen}
         await self.socket.send(json.dumps(hello))

@@ -31,10 +31,11 @@ async def staff_login(data):
         return token, (await logins.signed_in(db, token)).csrf
 
 
-def inbox_socket(url, login, conversation):
+def inbox_socket(url, login, conversation=None, view="waiting"):
     token, csrf = login
+    page = f"/inbox/conversations/{conversation}" if conversation else "/inbox"
     return connect(
-        f"{url.replace('http', 'ws', 1)}/inbox/conversations/{conversation}/socket",
+        f"{url.replace('http', 'ws', 1)}{page}/socket?view={view}",
         origin=url,
         subprotocols=["handrail-inbox", csrf],
         additional_headers={"Cookie": f"{LOGIN_COOKIE}={token}"},
