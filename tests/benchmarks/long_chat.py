@@ -17,7 +17,7 @@ ROUND = [
     "How long do I have to return something?",
     "A waterproof jacket under $100",
     "What are your opening hours?",
-    "Has my refund for order {order} gone through?",
+    "Do you take PayPal?",
 ]
 """It never ends the chat, which would let the agent start afresh."""
 EARLY, AROUND = 10, len(ROUND)

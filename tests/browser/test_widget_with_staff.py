@@ -35,7 +35,7 @@ def quiet(tmp_path):
 
 
 def test_it_shows_the_notice_who_is_online_and_the_place_in_the_queue(new_page, quiet, monkeypatch):
-    monkeypatch.setattr("handrail.http.chat_updates.QUEUE_EVERY", 0.2)
+    monkeypatch.setattr("handrail.desk.lobby.QUEUE_EVERY", 0.2)
     server = quiet
     ahead, page = new_page(), new_page()
     ask_for_a_person(ahead, server.shop)

@@ -1,8 +1,10 @@
 """Limits, blocks, context, ratings, and what a customer is told to expect."""
 
+from datetime import datetime, timedelta
+
 import pytest
 
-from handrail.http import chat_updates
+from handrail.desk import lobby
 from handrail.http.callers import network_of
 from support.chat_socket import arrivals
 from support.inbox import StaffClient
@@ -120,7 +122,7 @@ def test_a_chat_is_rated_once_and_a_message_into_a_closed_chat_reopens_it(server
 def test_a_place_in_the_queue_is_promised_only_while_someone_is_on_duty(
     server, arrive, monkeypatch
 ):
-    monkeypatch.setattr(chat_updates, "QUEUE_EVERY", 0.05)
+    monkeypatch.setattr(lobby, "QUEUE_EVERY", 0.05)
     first, second = waiting(arrive(store="queue")), waiting(arrive(store="queue"))
     assert "Our team is away" in second.region("outlook")
     assert "in line" not in second.html
@@ -132,6 +134,26 @@ def test_a_place_in_the_queue_is_promised_only_while_someone_is_on_duty(
         second.await_region("outlook", "next in line")
     second.await_region("outlook", "Our team is away")
     assert "in line" not in second.region("outlook")
+
+
+def test_opening_time_reaches_a_silent_customer(tmp_path):
+    store = outdoor_with(tmp_path, hours={"open": ["Mon-Fri 9:00-17:00"]})
+    with staffed(tmp_path, [store]) as server, arrivals(server) as arrive:
+        at = datetime(2027, 1, 4, 8, 59, tzinfo=store.settings.time_zone)
+        server.desk.waiting.clock = lambda: at
+        with online(server, server.kim):
+            customer = arrive()
+            server.run(server.desk.lobby.tick())
+            customer.ask("ping")
+            assert "Kim" not in customer.region("who")
+            at += timedelta(minutes=1)
+            customer.await_region("who", "Kim is online")
+
+
+def test_only_the_inbox_keeps_compression_buffers(server, arrive):
+    assert arrive().socket.protocol.extensions == []
+    with StaffClient(server) as client, client.signed_in_at_desk(server.kim).socket() as inbox:
+        assert [each.name for each in inbox.protocol.extensions] == ["permessage-deflate"]
 
 
 def test_typing_shows_both_ways_but_not_for_a_private_note(server, arrive):
@@ -170,6 +192,7 @@ def test_an_admin_pins_removes_and_restores_the_notice(server, arrive):
     def pin(client, **form):
         form = {"csrf": client.csrf, "store": "outdoor", **form}
         status = client.post("/admin/notice", data=form).status_code
+        server.run(server.desk.lobby.tick())
         customer.ask("ping")
         return status, customer.region("pinned").removeprefix('<p dir="auto">')
 

@@ -136,11 +136,13 @@ class Conversations:
     async def watch(self, conversation: str, after: int = 0) -> AsyncGenerator[list[Entry], None]:
         """Every entry past `after`, once and in order: those stored, then those to come."""
         with self._journal.feed.watching(conversation) as watcher:
+            told: list[Entry] | None
             entries = await self.entries(conversation, after)
             while True:
                 if entries:
                     after = entries[-1].seq
                     yield entries
+                entries = told = []  # An idle chat would hold its last turn's events.
                 told = await watcher.take()
                 entries = [entry for entry in told or () if entry.seq > after]
                 if told is None or any(x.seq != seq for seq, x in enumerate(entries, after + 1)):

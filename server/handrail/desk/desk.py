@@ -14,6 +14,7 @@ from handrail.desk.copilot import Copilot
 from handrail.desk.handoffs import Handoffs
 from handrail.desk.identity.identities import Identities
 from handrail.desk.journal import Journal
+from handrail.desk.lobby import Lobby
 from handrail.desk.memory.memories import Memories
 from handrail.desk.outbox import Outbox
 from handrail.desk.parts import Core, Part
@@ -81,6 +82,7 @@ class Desk:
         self.photos = Photos(core)
         self.returns = Returns(core)
         self.waiting = Waiting(core, self.presence)
+        self.lobby = Lobby(core, self.presence, self.visitors, self.waiting)
         self.outbox = Outbox(core)
         self.previews = Previews(core.db, core.versions)
         self.replays = Replays(core, self.previews)

@@ -2,14 +2,16 @@
 
 import asyncio
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, KeysView, Sequence
 from contextlib import contextmanager
+from itertools import islice
 
 from handrail.storage.log import Entry
 
 EVERYTHING = "*"
 ENTRIES_KEPT = 128
 """For each watcher. One that falls further behind reads the log instead."""
+WOKEN_AT_ONCE, WAKING_PAUSE = 10, 0.01
 
 
 class Watcher:
@@ -34,10 +36,11 @@ class Watcher:
 class Feed:
     def __init__(self) -> None:
         self._watchers: dict[str, set[Watcher]] = {}
+        self._to_wake: dict[str, None] = {}
 
     @property
-    def topics(self) -> list[str]:
-        return list(self._watchers)
+    def topics(self) -> KeysView[str]:
+        return self._watchers.keys()
 
     @contextmanager
     def watching(self, conversation: str) -> Iterator[Watcher]:
@@ -57,7 +60,16 @@ class Feed:
             for watcher in self._watchers.get(topic, ()):
                 watcher.offer(entries)
 
-    def wake_all(self) -> None:
-        for watchers in self._watchers.values():
-            for watcher in watchers:
-                watcher.offer(())
+    def wake(self, topics: Iterable[str]) -> None:
+        """A few at a time, since thousands of pages drawn at once would hold up every turn."""
+        under_way = bool(self._to_wake)
+        self._to_wake |= dict.fromkeys(topics)
+        if not under_way:
+            self._wake_some()
+
+    def _wake_some(self) -> None:
+        for topic in list(islice(self._to_wake, WOKEN_AT_ONCE)):
+            del self._to_wake[topic]
+            self.publish(topic, ())
+        if self._to_wake:
+            asyncio.get_running_loop().call_later(WAKING_PAUSE, self._wake_some)

@@ -92,7 +92,9 @@ class Journal:
             return
         async with aclosing(postgres.listen(self._db.url, self._holder.id)) as news:
             async for conversations in news:
-                for conversation in self.feed.topics if conversations is None else conversations:
+                if conversations is None:
+                    self.feed.wake(self.feed.topics)
+                for conversation in conversations or ():
                     self.feed.publish(conversation, ())
 
     async def close(self) -> None:

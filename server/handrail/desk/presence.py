@@ -1,6 +1,6 @@
 """Who is online, viewing or typing. Only when staff were last seen is worth storing."""
 
-from collections.abc import AsyncGenerator, Iterator, Sequence
+from collections.abc import AsyncGenerator, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -43,6 +43,10 @@ class Presence(Part):
         self._sighted = now()
         self._rooms = Rooms(core.db, Hasher(core.data))
 
+    @property
+    def pages_open(self) -> int:
+        return len(self._seats)
+
     def online(self, store_id: str) -> list[str]:
         """The first names of the staff who could answer this store's customers now."""
         here = [staff for staff in (self._rooms.staff | self._staff).values() if not staff.away]
@@ -74,7 +78,7 @@ class Presence(Part):
         """Take note of a seated account as it now stands."""
         known, self._staff[staff.id] = self._staff.get(staff.id), staff
         if known is None or known.model_dump() != staff.model_dump():
-            self._feed.wake_all()
+            self.wake()
 
     def typing(self, conversation: str, who: Typist) -> None:
         """It lasts a few seconds, or until their message arrives."""
@@ -93,6 +97,17 @@ class Presence(Part):
             while True:
                 yield
                 await watcher.take()
+
+    def is_watched(self, conversation: str) -> bool:
+        return conversation in self._feed.topics
+
+    def wake(self, conversations: Iterable[str] | None = None) -> None:
+        """Those who watch them, or everyone. Staff come first."""
+        if conversations is None:
+            conversations = self._feed.topics
+            for topic in {"", *(seat.conversation or "" for seat in self._seats)}:
+                self._feed.publish(topic, ())
+        self._feed.wake(conversations)
 
     def follow(self, state: State, entries: Sequence[Entry]) -> None:
         for entry in entries if self._typing else ():
@@ -114,7 +129,7 @@ class Presence(Part):
         seen = {each: self._left.pop(each) for each in gone}
         for each in gone:
             del self._staff[each]
-            self._feed.wake_all()
+            self.wake()
         if due:
             self._sighted = at
             seen |= dict.fromkeys(seated, at)
@@ -133,7 +148,7 @@ class Presence(Part):
         if [each.model_dump() for each in staff.values()] != [
             each.model_dump() for each in self._rooms.staff.values()
         ]:
-            self._feed.wake_all()
+            self.wake()
         for conversation, _ in (*(before.viewing ^ after.viewing), *(before.typing ^ after.typing)):
             self._feed.publish(conversation, ())
 

@@ -12,7 +12,6 @@ from handrail.desk.refusals import Refused
 from handrail.desk.state import State
 from handrail.desk.tidying import Tidying
 from handrail.dialogue.desk_events.triage import Blocked, Noted, Snoozed, Tagged, Woke
-from handrail.storage import queues
 from handrail.storage.rows import one_line, tags_in
 from handrail.storage.tables import Staff, now
 
@@ -32,10 +31,6 @@ class Triage(Part):
 
     async def tick(self) -> None:
         await self.tidying.run_if_due()
-
-    async def place_in_queue(self, conversation: str) -> int | None:
-        """From 1, among those that wait at its store. None if it is not waiting."""
-        return await self.core.db.read(lambda session: queues.place(session, conversation))
 
     async def note(self, conversation: str, staff: Staff, text: str, client_id: str) -> None:
         """Anyone who may see a conversation may leave a note on it."""

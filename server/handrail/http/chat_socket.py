@@ -110,8 +110,6 @@ class _Intake:
                 await desk.waiting.saw(conversation, min(frame.seq, self.updates.sent))
             case frames.Signal(kind="typing") if self.updates.started:
                 desk.presence.typing(conversation, "customer")
-            case frames.Signal(kind="ping"):
-                await self.updates.look_again()
 
     def renew(self, token: str) -> None:
         new, old = read_token(token, self.caller.store.token_secret), self.caller.signed_in

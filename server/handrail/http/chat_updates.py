@@ -19,10 +19,7 @@ from handrail.http.chat_regions import Surroundings, draw
 from handrail.http.templates import render
 from handrail.running.intake import FIELD_LIMIT
 from handrail.storage.log import Entry
-from handrail.storage.trust import WITHOUT_AGENT, Mode
-
-QUEUE_EVERY = 5
-"""In seconds. Other conversations move the queue, and this socket does not watch those."""
+from handrail.storage.trust import WITHOUT_AGENT
 
 
 class Updates:
@@ -34,48 +31,34 @@ class Updates:
         """Whether the conversation is stored. Until then its greeting is only shown."""
         self._standing = customer_view.standing(View())
         self._offers = customer_view.Offers()
-        self._notice = ""
-        self._mode: Mode = "automatic"
         self._drawn: Mapping[str, str] = {}
         self._told: object = None
         self._sending = asyncio.Lock()
 
     async def catch_up(self, seen: int) -> None:
         """Send what the client lacks: all of it, if a restored backup has left it ahead."""
-        self._notice = await self._desk.visitors.notice(self._store)
-        self._mode = await self._desk.conversations.mode(self._store)
+        signs = await self._desk.lobby.look(self._store)
         entries = await self._desk.conversations.entries(self._conversation)
         if not entries:
-            first = greeting(self._store, self._conversation, self._mode)
+            first = greeting(self._store, self._conversation, signs.mode)
             await self._send(list(enumerate(first, 1)), fold(first))
             return
         self.sent = seen if seen <= entries[-1].seq else 0
         await self._pass_on(entries)
 
     def loops(self) -> list[Coroutine[Any, Any, None]]:
-        return [self._follow_log(), self._follow_presence(), self._follow_queue()]
-
-    async def look_again(self) -> None:
-        """For what changes unannounced: the pinned notice, the mode and the opening hours."""
-        self._mode = await self._desk.conversations.mode(self._store)
-        self._notice = await self._desk.visitors.notice(self._store)
-        await self._send()
+        return [self._follow_log(), self._follow_presence()]
 
     async def _follow_log(self) -> None:
         batches = self._desk.conversations.watch(self._conversation, self.sent)
         async with aclosing(batches):
             async for entries in batches:
                 await self._pass_on(entries)
+                del entries  # Or they would stay for as long as the chat is idle.
 
     async def _follow_presence(self) -> None:
         async with aclosing(self._desk.presence.changes(self._conversation)) as changes:
             async for _ in changes:
-                await self._send()
-
-    async def _follow_queue(self) -> None:
-        while True:
-            await asyncio.sleep(QUEUE_EVERY)
-            if self._standing.status == "waiting":
                 await self._send()
 
     async def _pass_on(self, entries: Sequence[Entry]) -> None:
@@ -90,7 +73,7 @@ class Updates:
             if view:
                 self._standing = customer_view.standing(view)
                 self._offers = self._offers.after(event for _, event in events)
-            regions = await self._changed_regions()
+            regions = await self._changed_regions(log_moved=view is not None)
             if not (view or regions):
                 return
             shown = customer_view.shown((seq, event) for seq, event in events if seq > self.sent)
@@ -119,18 +102,21 @@ class Updates:
                 }
             )
 
-    async def _changed_regions(self) -> dict[str, str]:
+    async def _changed_regions(self, *, log_moved: bool) -> dict[str, str]:
         desk, standing = self._desk, self._standing
-        waiting = standing.status == "waiting"
+        place = None
+        if standing.status == "waiting":
+            place = await desk.lobby.place(self._conversation, afresh=log_moved)
+        signs = desk.lobby.signs[self._store.address]
         surroundings = Surroundings(
             status=standing.status,
             staff_name=standing.staff_name,
             agent_working=standing.agent_working,
             offers=self._offers,
-            notice=self._notice,
-            agent_off=self._mode in WITHOUT_AGENT,
+            notice=signs.notice,
+            agent_off=signs.mode in WITHOUT_AGENT,
             expectation=desk.waiting.expectation(self._store),
-            place=await desk.triage.place_in_queue(self._conversation) if waiting else None,
+            place=place,
             staff_typing=desk.presence.is_typing(self._conversation, "staff"),
         )
         before, self._drawn = self._drawn, draw(surroundings)

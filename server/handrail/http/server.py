@@ -1,11 +1,15 @@
 """Runs the app on uvicorn."""
 
+import resource
 import socket
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from urllib.parse import urlsplit
 
 import uvicorn
 from starlette.applications import Starlette
+from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
+from websockets.http11 import Request
 
 from handrail.http.frames import SOCKET_LIMIT
 from handrail.http.prefix import UnderPrefix
@@ -15,6 +19,10 @@ LOOPBACK = ("127.0.0.1", "::1")
 
 def listen(host: str, port: int) -> socket.socket:
     """Take the port, or with 0 a free one. Raises `OSError`."""
+    # Each chat is an open file, and the usual soft limit is 1,024.
+    _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
+    with suppress(ValueError, OSError):  # macOS calls it unlimited, and refuses that.
+        resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     listener = socket.create_server((host, port), family=family)
     # Accepted sockets inherit this; without it a second small frame waits for the first's ACK.
@@ -25,6 +33,14 @@ def listen(host: str, port: int) -> socket.socket:
 def address_of(listener: socket.socket) -> str:
     host, port, *_ = listener.getsockname()
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+class _Sockets(WebSocketsSansIOProtocol):
+    def handle_connect(self, event: Request) -> None:
+        # Customers' frames are small, and zlib's buffers would be half of what an open chat weighs.
+        if "/chat/" in event.path:
+            self.conn.available_extensions = None
+        super().handle_connect(event)
 
 
 class Server(uvicorn.Server):
@@ -48,6 +64,7 @@ class Server(uvicorn.Server):
             log_config=None,
             access_log=False,
             server_header=False,
+            ws=_Sockets,
             ws_max_size=SOCKET_LIMIT,
             timeout_graceful_shutdown=5,
         )

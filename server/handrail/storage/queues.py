@@ -104,6 +104,12 @@ def longest_wait(session: Session, selection: Selection) -> str | None:
     return session.exec(query.order_by(*_LONGEST_WAIT).limit(1)).first()
 
 
+def places(session: Session) -> dict[str, int]:
+    """The `place` of each conversation that waits."""
+    number = func.row_number().over(partition_by=Conversation.store, order_by=_LONGEST_WAIT)
+    return dict(session.exec(select(Conversation.id, number).where(_queued)).all())
+
+
 def place(session: Session, conversation: str) -> int | None:
     row = session.get(Conversation, conversation)
     if row is None or row.waiting_since is None:

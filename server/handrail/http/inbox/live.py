@@ -30,6 +30,8 @@ LOGIN_CHECK_SECONDS = 1.0
 """Another process may revoke a login, so even a quiet socket looks again this often."""
 QUEUE_PAUSE_SECONDS = 0.2
 """On a busy desk, the changes that come within this time share one update."""
+PAUSE_PER_PAGE = 0.1
+"""With more pages open it is longer, so that together they take no more from the chats."""
 
 
 async def serve(socket: WebSocket) -> None:
@@ -111,7 +113,8 @@ class LivePage:
             self.queue_changed.clear()
             queue.staff = await self.staff()
             await self.update(await queue.regions() | (await pane.surroundings() if pane else {}))
-            await asyncio.sleep(QUEUE_PAUSE_SECONDS)
+            pause = max(QUEUE_PAUSE_SECONDS, PAUSE_PER_PAGE * self.desk.presence.pages_open)
+            await asyncio.sleep(pause)
 
     async def follow_company(self, pane: ConversationPane) -> None:
         async with aclosing(self.desk.presence.changes(pane.row.id)) as changes:
