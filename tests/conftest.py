@@ -39,6 +39,13 @@ module_database = pytest.fixture(
 )
 
 
+@pytest.fixture(autouse=True)
+def _own_database(request, monkeypatch):
+    """A module's PostgreSQL outlives its tests, and is not for the others in that file."""
+    if not {"database", "module_database"} & set(request.fixturenames):
+        monkeypatch.delenv(URL_VARIABLE, raising=False)
+
+
 @pytest.fixture
 def outdoor_copy(tmp_path):
     """A folder holding the outdoor store, to edit at will."""

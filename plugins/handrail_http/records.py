@@ -55,6 +55,7 @@ class ShopItem(Record):
     partly_refunded: Amount = Decimal(0)
     id: str = ""
     product: str = ""
+    variant: str = ""
     final_sale: bool = False
     gift_card: bool = False
 

@@ -36,7 +36,7 @@ def wild_change(tool, dice, ran):
         ran.append((call, tool, verdicts[call.key]))
         return Result(ok=dice.random() < 0.9)
 
-    return replace(tool, run=run, authorize=authorize)
+    return replace(tool, run=run, authorize=authorize, pays=False)
 
 
 async def wild_move(chat, view, log, dice):

@@ -72,8 +72,7 @@ def _banner_from(pipe: Connection) -> str:
 
 
 def _stop(workers: list[BaseProcess]) -> None:
-    for each in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(each, signal.SIG_IGN)
+    _ignore_interrupts()
     for worker in workers:
         worker.terminate()
     deadline = time.monotonic() + STOP_SECONDS
@@ -88,8 +87,14 @@ def _run(work: Work, pipe: Connection) -> None:
         with suppress(KeyboardInterrupt), plain_errors():
             work(pipe.send)
     except click.ClickException as error:
+        _ignore_interrupts()  # The supervisor will stop it as it is ending anyway.
         pipe.send(click.ClickException(error.message))
         raise SystemExit(1) from None
+
+
+def _ignore_interrupts() -> None:
+    for each in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(each, signal.SIG_IGN)
 
 
 def _stop_with_parent() -> None:

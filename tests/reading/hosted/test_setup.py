@@ -68,7 +68,7 @@ def test_an_sdk_loads_only_for_a_store_that_uses_it():
 
 def test_check_asks_the_service_only_when_told_to(shop, far_end, hosted):
     assert (check(shop.choose(hosted)).exit_code, far_end.requests) == (0, [])
-    right = ["refund", "track", "shipping", "yes", "no", "request"]
+    right = ["refund", "refund-status", "track", "yes", "no", "request"]
     far_end.usual = Reply(stated={f"q{n}": {label: 1.0} for n, label in enumerate(right, 1)})
     result = check(shop.folder, "--reader")
     assert result.exit_code == 0, result.output
