@@ -6,7 +6,7 @@ UV_VERSION = 0.13.15
 UV = .tools/bin/uv
 BIN = .venv/bin
 
-.PHONY: help setup demo test lint format docs
+.PHONY: help setup demo test lint format docs freeze
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "make %-8s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -34,6 +34,9 @@ format: setup ## Format the code
 
 docs: setup ## Write docs/commands.md from the commands
 	$(BIN)/python tests/support/command_reference.py
+
+freeze: setup ## Record this version in tests/releases, for later ones to pass
+	env -u HANDRAIL_DATABASE_URL PYTHONPATH=tests $(BIN)/python -m releases.freeze $(ARGS)
 
 .tools/.uv-$(UV_VERSION):
 	@test -n "$(PYTHON)" || { echo "Handrail needs Python 3.11 or newer." >&2; exit 1; }

@@ -2,25 +2,18 @@
 
 import inspect
 import re
-from importlib.metadata import distribution
 from pathlib import Path
 from typing import get_args
 
 import pytest
-from pydantic import BaseModel
 
 import handrail
 import handrail.testing
-from handrail.desk.config.alerts import DestinationSettings, EmailAlertSettings
-from handrail.desk.plugins import load_plugin
-from handrail.desk.settings import StoreSettings
-from handrail.service import hooks
-from handrail_sandbox.sample import Sample, SampleItem, SampleOrder
 from support import command_reference
+from support.settings_tables import HOOKS, settings_tables
 
 ROOT = Path(__file__).parents[2]
 DOCS = "\n".join(page.read_text("utf-8") for page in sorted((ROOT / "docs").glob("*.md")))
-HOOKS = [name for name in vars(hooks) if name.startswith("handrail_")]
 
 
 def section(page, heading):
@@ -29,23 +22,6 @@ def section(page, heading):
 
 def undocumented(names, text):
     return [name for name in names if not re.search(rf"`{re.escape(name)}[`(]", text)]
-
-
-def settings_tables():
-    yield "Top level", StoreSettings
-    for name, field in StoreSettings.model_fields.items():
-        if isinstance(field.default, BaseModel):
-            yield f"`[{name}]`", type(field.default)
-    for name in sorted(distribution("handrail").entry_points.select(group="handrail").names):
-        plugin = load_plugin(name)
-        for kind in (hook.removeprefix("handrail_") for hook in HOOKS):
-            if provider := getattr(plugin, kind):
-                table = {"reader": "readers", "notifier": "alerts"}.get(kind, "plugins")
-                yield "`[model]`" if kind == "model" else f"`[{table}.{name}]`", provider.settings
-    yield "`[alerts.NAME]`", DestinationSettings
-    yield "`[alerts.email]`", EmailAlertSettings
-    for model in (Sample, SampleOrder, SampleItem):
-        yield "`[plugins.sandbox]`", model
 
 
 def test_every_hook_is_documented():
