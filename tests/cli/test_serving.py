@@ -38,7 +38,8 @@ def get(address):
 
 
 async def test_demo_prints_a_working_address_and_a_new_login(tmp_path):
-    earlier = await _new_password(tmp_path)
+    async with open_database(tmp_path) as db:
+        earlier = await _new_password(db)
     with running("demo", "--port", 0, "--data", tmp_path) as banner:
         [origin] = re.findall(r"(http://127\.0\.0\.1:\d+)/demo/outdoor", banner)
         assert "1234567890" in get(f"{origin}/demo/outdoor").text

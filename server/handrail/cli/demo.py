@@ -1,11 +1,11 @@
 """`handrail demo`: the example stores, each with a storefront, and a staff login."""
 
-import asyncio
 import secrets
 from pathlib import Path
 
 import click
 
+from handrail.cli.database import with_database
 from handrail.cli.logs import start_logging
 from handrail.cli.options import FOLDER, host_option, port_option
 from handrail.cli.serve import ready_stores, run, take_port
@@ -14,7 +14,7 @@ from handrail.desk.staff import add_staff, find_staff, set_password
 from handrail.desk.stores import example_stores
 from handrail.http.app import create_app
 from handrail.http.server import address_of
-from handrail.storage.database import open_database
+from handrail.storage.database import Database
 
 STAFF_EMAIL = "robin@example.com"
 FIRST_STORE = "outdoor"
@@ -38,7 +38,7 @@ def command(host: str, port: int, data: Path) -> None:
     with take_port(host, port) as listener:
         examples = example_stores()
         stores = ready_stores([examples.pop(FIRST_STORE), *examples.values()], data)
-        password = asyncio.run(_new_password(data))
+        password = with_database(data, _new_password)
         address = address_of(listener)
         banner = [
             "The Handrail demo is running.",
@@ -53,11 +53,10 @@ def command(host: str, port: int, data: Path) -> None:
         run(create_app(data, stores, demo=True), listener, banner)
 
 
-async def _new_password(data: Path) -> str:
+async def _new_password(db: Database) -> str:
     password = secrets.token_hex(8)
-    async with open_database(data) as db:
-        if await find_staff(db, STAFF_EMAIL):
-            await set_password(db, STAFF_EMAIL, password)
-        else:
-            await add_staff(db, STAFF_EMAIL, "Robin", password)
+    if await find_staff(db, STAFF_EMAIL):
+        await set_password(db, STAFF_EMAIL, password)
+    else:
+        await add_staff(db, STAFF_EMAIL, "Robin", password)
     return password

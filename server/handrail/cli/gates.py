@@ -1,17 +1,18 @@
 """`handrail gates`: what moving a gate would have changed."""
 
-import asyncio
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
 import click
 
+from handrail.cli.database import with_database
 from handrail.desk.folders import DATA, DATA_VARIABLE, store_id
+from handrail.desk.plurals import counted
 from handrail.measuring import gates
 from handrail.measuring.history import PastReading, latest_conversations, stored_readings
 from handrail.service.gates import Gates
-from handrail.storage.database import has_database, open_database
+from handrail.storage.database import Database, has_database
 
 
 def _levels(_: click.Context, __: click.Parameter, given: Sequence[str]) -> list[tuple[str, float]]:
@@ -67,14 +68,14 @@ def command(data: Path, store: str | None, levels: list[tuple[str, float]], last
             f"No conversations are stored in {data}. Give --data the folder that serve uses.{hint}"
         )
     store = store and store_id(Path(store).resolve())
-    readings = asyncio.run(_read(data, store, last))
+    readings = with_database(data, lambda db: _read(db, store, last))
     if not readings:
         whose = f" for the store {store!r}" if store else ""
         click.echo(f"No readings are stored in {data}{whose} yet. They come with typed messages.")
         return
     by_gate = {g: [r for r in readings if r.reading.gate == g] for g in Gates.model_fields}
-    chats = gates.counted(len({past.conversation for past in readings}), "conversation")
-    click.echo(f"{gates.counted(len(readings), 'reading')} in {chats}.")
+    chats = counted(len({past.conversation for past in readings}), "conversation")
+    click.echo(f"{counted(len(readings), 'reading')} in {chats}.")
     sections = [gates.flipped_messages(name, level, by_gate[name]) for name, level in levels]
     for lines in sections or [gates.levels_table(*each) for each in by_gate.items() if each[1]]:
         click.echo("\n".join(["", *lines]))
@@ -83,9 +84,8 @@ def command(data: Path, store: str | None, levels: list[tuple[str, float]], last
         click.echo("To see their messages, add --gate NAME=LEVEL.")
 
 
-async def _read(data: Path, store: str | None, last: int) -> list[PastReading]:
+async def _read(db: Database, store: str | None, last: int) -> list[PastReading]:
     readings: list[PastReading] = []
-    async with open_database(data) as db:
-        for each in await db.read(partial(latest_conversations, store=store, most=last)):
-            readings += await db.read(partial(stored_readings, conversation=each))
+    for each in await db.read(partial(latest_conversations, store=store, most=last)):
+        readings += await db.read(partial(stored_readings, conversation=each))
     return readings

@@ -11,6 +11,7 @@ from tqdm import tqdm
 
 from handrail.cli.options import data_option
 from handrail.desk.folders import store_data
+from handrail.desk.plurals import counted
 from handrail.importing.dates import DAY_FIRST, MONTH_FIRST
 from handrail.importing.export import Export
 from handrail.importing.sales import Sale
@@ -67,7 +68,7 @@ def command(
             packed.append(pack(sale.order(settings.time_zone), sale.created))
     if not count:
         raise refusal(file, "it has only drafts and orders with no items", "Export their items.")
-    orders = f"{count:,} {export.layout.shop} order{'s' * (count != 1)}"
+    orders = counted(count, f"{export.layout.shop} order")
     report = [f"Read {orders}. Nothing was stored."]
     if folder and settings and not dry_run:
         try:

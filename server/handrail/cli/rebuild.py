@@ -1,13 +1,14 @@
 """`handrail rebuild`"""
 
-import asyncio
 from pathlib import Path
 
 import click
 
+from handrail.cli.database import with_database
 from handrail.cli.options import data_option
+from handrail.desk.plurals import counted
 from handrail.desk.rebuilding import rebuild
-from handrail.storage.database import has_database, open_database
+from handrail.storage.database import has_database
 
 
 @click.command("rebuild")
@@ -19,10 +20,4 @@ def command(data: Path) -> None:
     """
     if not has_database(data):
         raise click.ClickException(f"There is no database in {data}. Check --data.")
-
-    async def run() -> int:
-        async with open_database(data) as db:
-            return await rebuild(db)
-
-    count = asyncio.run(run())
-    click.echo(f"Rebuilt {count:,} conversation{'' if count == 1 else 's'}.")
+    click.echo(f"Rebuilt {counted(with_database(data, rebuild), 'conversation')}.")

@@ -1,24 +1,24 @@
 """Prints what a store.toml would do differently from the version that it replaces."""
 
-import asyncio
 from functools import partial
 from pathlib import Path
 
 import click
 
+from handrail.cli.database import with_database
 from handrail.desk.stores import Store, load_store
 from handrail.desk.versions.building import build
 from handrail.desk.versions.replay import Replay, version_to_compare
 from handrail.dialogue.questions import ReaderError
 from handrail.service.problems import DefinitionError
-from handrail.storage.database import has_database, open_database
+from handrail.storage.database import Database, has_database
 
 
 def print_replay(store: Store, data: Path, agent: str, environment: str) -> None:
     if not has_database(data):
         return
     try:
-        replay = asyncio.run(_replay(store, data, agent, environment))
+        replay = with_database(data, lambda db: _replay(db, store, data, agent, environment))
     except (DefinitionError, ReaderError) as error:
         # Publishing is how a version that cannot start is mended, so this must not stop it.
         click.echo(f"Nothing could be replayed.\n{error}", err=True)
@@ -41,14 +41,15 @@ def _plain(text: str) -> str:
     return "".join(char if char.isprintable() else " " for char in text)
 
 
-async def _replay(store: Store, data: Path, agent: str, environment: str) -> Replay | None:
-    async with open_database(data) as db:
-        find = partial(version_to_compare, store=store.id, name=agent, environment=environment)
-        if (version := await db.read(find)) is None:
-            return None
-        # With the server's data, so that a hosted reader counts against the same daily cap.
-        draft = load_store(store.folder, data)
-        draft.prepare_reader()
-        replay = Replay()
-        await replay.run(db, build(draft, version.text, data), draft, version.agent)
-        return replay
+async def _replay(
+    db: Database, store: Store, data: Path, agent: str, environment: str
+) -> Replay | None:
+    find = partial(version_to_compare, store=store.id, name=agent, environment=environment)
+    if (version := await db.read(find)) is None:
+        return None
+    # With the server's data, so that a hosted reader counts against the same daily cap.
+    draft = load_store(store.folder, data)
+    draft.prepare_reader()
+    replay = Replay()
+    await replay.run(db, build(draft, version.text, data), draft, version.agent)
+    return replay

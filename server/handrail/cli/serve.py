@@ -1,6 +1,5 @@
 """`handrail serve`: the widget and the inbox for real stores."""
 
-import asyncio
 import errno
 import gc
 import socket
@@ -12,6 +11,7 @@ from pathlib import Path
 import click
 from starlette.applications import Starlette
 
+from handrail.cli.database import with_database
 from handrail.cli.logs import start_logging
 from handrail.cli.options import (
     data_option,
@@ -26,7 +26,6 @@ from handrail.desk.staff import has_staff
 from handrail.desk.stores import Store, load_store
 from handrail.http.app import create_app
 from handrail.http.server import Server, address_of, listen
-from handrail.storage.database import open_database
 from handrail.storage.engines import URL_VARIABLE, shared_url
 
 
@@ -88,7 +87,7 @@ def _serve(
     address = public_url or address_of(listener)
     banner = [f"Handrail is running at {address_of(listener)}", ""]
     banner += [f"Staff inbox: {address}/inbox"]
-    if not asyncio.run(_is_staffed(data)):
+    if not with_database(data, has_staff):
         banner += [f"Nobody can sign in yet. Run: handrail staff add EMAIL --data {data}"]
     for store in stores:
         tag = f'<script async src="{address}/widget.js?store={store.id}"></script>'
@@ -96,11 +95,6 @@ def _serve(
     if not public_url and any(store.mail_server or store.destinations for store in stores):
         banner += ["", f"Links in mail and alerts lead to {address}. Set --public-url."]
     run(create_app(data, stores), listener, banner, public_url, show, proxies)
-
-
-async def _is_staffed(data: Path) -> bool:
-    async with open_database(data) as db:
-        return await has_staff(db)
 
 
 def take_port(host: str, port: int) -> socket.socket:

@@ -1,19 +1,15 @@
 """`handrail staff`: the accounts that can sign in to the inbox."""
 
-import asyncio
 import sys
-from collections.abc import Awaitable, Callable
 from pathlib import Path
-from typing import TypeVar, get_args
+from typing import get_args
 
 import click
 
+from handrail.cli.database import with_database
 from handrail.cli.options import data_option
 from handrail.desk import roles, staff
-from handrail.storage.database import Database, open_database
 from handrail.storage.tables import Role
-
-Result = TypeVar("Result")
 
 
 @click.group("staff")
@@ -42,14 +38,16 @@ def command() -> None:
 def add(email: str, name: str, role: Role, stores: tuple[str, ...], data: Path) -> None:
     """Add an account. The password is asked for, or read from standard input."""
     email = staff.checked_email(email)
-    if _on(data, lambda db: staff.find_staff(db, email)):
+    if with_database(data, lambda db: staff.find_staff(db, email)):
         raise staff.already_added(email)
     if stores and role == "admin":
         raise click.UsageError("An admin sees every store. Leave out --store or --role.")
-    if stores and not _on(data, staff.has_staff):
+    if stores and not with_database(data, staff.has_staff):
         raise click.UsageError("The first account is an admin of every store. Leave out --store.")
     password, ids = _read_password(), [Path(store).name for store in stores] or None
-    added = _on(data, lambda db: staff.add_staff(db, email, name, password, role=role, stores=ids))
+    added = with_database(
+        data, lambda db: staff.add_staff(db, email, name, password, role=role, stores=ids)
+    )
     access = staff.in_words(added.role, added.stores)
     click.echo(f"Added {added.name} <{email}> ({access}) to the desk in {data}.")
 
@@ -58,7 +56,7 @@ def add(email: str, name: str, role: Role, stores: tuple[str, ...], data: Path) 
 @data_option
 def list_accounts(data: Path) -> None:
     """List the accounts, with their roles and stores."""
-    accounts = _on(data, staff.list_staff)
+    accounts = with_database(data, staff.list_staff)
     for each in accounts:
         access = staff.in_words(each.role, each.stores) + (", disabled" if each.disabled else "")
         click.echo(f"{each.name} <{each.email}>: {access}")
@@ -72,7 +70,7 @@ def list_accounts(data: Path) -> None:
 def change_password(email: str, data: Path) -> None:
     """Change a password, and sign the account out everywhere."""
     password = _new_password_of(email, data)
-    _on(data, lambda db: staff.set_password(db, email, password))
+    with_database(data, lambda db: staff.set_password(db, email, password))
     click.echo(f"Changed the password of {email}, who is now signed out everywhere.")
 
 
@@ -82,20 +80,12 @@ def change_password(email: str, data: Path) -> None:
 def recover(email: str, data: Path) -> None:
     """Get back in: give an account a new password, enable it and make it an admin."""
     password = _new_password_of(email, data)
-    _on(data, lambda db: roles.recover(db, email, password))
+    with_database(data, lambda db: roles.recover(db, email, password))
     click.echo(f"{email} is an admin, and can sign in now with the new password.")
 
 
-def _on(data: Path, use: Callable[[Database], Awaitable[Result]]) -> Result:
-    async def run() -> Result:
-        async with open_database(data) as db:
-            return await use(db)
-
-    return asyncio.run(run())
-
-
 def _new_password_of(email: str, data: Path) -> str:
-    if _on(data, lambda db: staff.find_staff(db, email)) is None:
+    if with_database(data, lambda db: staff.find_staff(db, email)) is None:
         raise staff.not_added(email)
     return _read_password()
 

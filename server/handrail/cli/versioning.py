@@ -1,6 +1,5 @@
 """What the commands on versions share."""
 
-import asyncio
 from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
@@ -8,9 +7,10 @@ from typing import TypeVar
 import click
 from sqlmodel import Session
 
+from handrail.cli.database import with_database
 from handrail.desk.stores import MAIN
 from handrail.desk.versions.publishing import ENVIRONMENTS
-from handrail.storage.database import has_database, open_database
+from handrail.storage.database import has_database
 
 T = TypeVar("T")
 agent_option = click.option(
@@ -24,9 +24,4 @@ environment_option = click.option(
 def transact(data: Path, work: Callable[[Session], T], *, create: bool = False) -> T:
     if not (create or has_database(data)):
         raise click.ClickException(f"Nothing has been published in {data}. Check --data.")
-
-    async def run() -> T:
-        async with open_database(data) as db:
-            return await db.write(work)
-
-    return asyncio.run(run())
+    return with_database(data, lambda db: db.write(work))

@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from sqlmodel import Session, delete
 
 from handrail.desk.config.privacy import MOST_DAYS
+from handrail.desk.plurals import counted
 from handrail.desk.refusals import Refused
 from handrail.desk.stores import Store
 from handrail.desk.trail import Actor, record
@@ -20,7 +21,7 @@ class Period:
     from_file: bool = False
 
     def __str__(self) -> str:
-        return f"{self.days:,} day{'s' * (self.days != 1)}" if self.days else "for ever"
+        return counted(self.days, "day") if self.days else "for ever"
 
 
 def typed_period(text: str) -> Period:

@@ -7,6 +7,7 @@ from datetime import timedelta
 
 from sqlmodel import Session, col, delete, or_, select
 
+from handrail.desk.plurals import counted
 from handrail.desk.refusals import Refused
 from handrail.storage.access import KnownBrowser, PasswordTry
 from handrail.storage.tables import now
@@ -23,9 +24,8 @@ BROWSER_KNOWN_FOR = timedelta(days=180)
 class Throttled(Refused):
     def __init__(self, wait: timedelta) -> None:
         self.seconds = math.ceil(wait.total_seconds())
-        minutes = math.ceil(self.seconds / 60)
-        unit = "minute" if minutes == 1 else "minutes"
-        super().__init__(f"Too many wrong passwords. Try again in {minutes} {unit}.")
+        minutes = counted(math.ceil(self.seconds / 60), "minute")
+        super().__init__(f"Too many wrong passwords. Try again in {minutes}.")
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from textwrap import shorten
 
+from handrail.desk.plurals import counted
 from handrail.dialogue.plain_yes import is_plain
 from handrail.dialogue.readings import Outcome, outcome_at
 from handrail.measuring.history import PastReading
@@ -61,10 +62,6 @@ def flipped_messages(gate: str, level: float, readings: Sequence[PastReading]) -
         )
         if past.reply:
             yield f"    next: {_quoted(past.reply)}, {_VERDICTS[past.right]}"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def _quoted(text: str) -> str:

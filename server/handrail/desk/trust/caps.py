@@ -7,6 +7,7 @@ from decimal import Decimal
 from sqlalchemy import bindparam, func, select
 from sqlmodel import Session
 
+from handrail.desk.plurals import counted
 from handrail.desk.stores import Store
 from handrail.service.money import Money
 from handrail.storage.reports import MONEY_PLACES
@@ -58,5 +59,5 @@ def _repeats(session: Session, store: Store, new: Reservation) -> Iterator[str]:
     most, days = store.trust.most_claims, store.trust.claim_days
     earlier = _EARLIER.value(session, since=new.day - timedelta(days), **new.model_dump())
     if most is not None and earlier and earlier >= most:
-        orders = f"{earlier} other order{'s' * (earlier != 1)}"
+        orders = counted(earlier, "other order")
         yield f"This customer has been paid back on {orders} in the last {days} days."

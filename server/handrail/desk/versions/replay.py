@@ -8,6 +8,7 @@ from functools import partial
 
 from sqlmodel import Session, col, select
 
+from handrail.desk.plurals import counted
 from handrail.desk.scripts.reading import FOLDER, Script, read_scripts
 from handrail.desk.stores import MAIN, Store
 from handrail.desk.versions.building import read_alike
@@ -55,9 +56,8 @@ class Replay:
         reworded = sum(bool(each.reworded) and not each.turning for each in self.compared)
         found = [f"{len(self.turned) or 'None'} would go differently"]
         found += [f"{reworded} would only be worded differently"] if reworded else []
-        counts = f"{len(self.compared) - real} test and {real} real"
-        noun = "conversation" if real == 1 else "conversations"
-        return f"Replayed {counts} {noun}. {', and '.join(found)}."
+        counts = f"{len(self.compared) - real} test and {counted(real, 'real conversation')}"
+        return f"Replayed {counts}. {', and '.join(found)}."
 
     async def run(self, db: Database, live: Store, draft: Store, agent: str) -> None:
         readers = [SharedReader(live.reader)]
