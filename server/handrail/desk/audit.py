@@ -1,6 +1,6 @@
 """The trail of everything that moved money or changed access."""
 
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncIterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time
 from functools import partial
@@ -15,6 +15,7 @@ from handrail.desk.state import State
 from handrail.dialogue import events as e
 from handrail.dialogue.desk_events.approvals import Decided
 from handrail.dialogue.desk_events.triage import Blocked
+from handrail.storage.appends import Write
 from handrail.storage.audit import AuditEntry
 from handrail.storage.log import Entry
 from handrail.storage.statements import Statement
@@ -22,7 +23,6 @@ from handrail.storage.tables import table_of
 
 CUSTOMER = "Customer, through the agent"
 PAGE = 50
-Write = Callable[[Session], object]
 _rows = table_of(AuditEntry)
 _BLANK = {name: x.default for name, x in AuditEntry.model_fields.items() if name != "id"}
 _ADD = Statement(insert(_rows))

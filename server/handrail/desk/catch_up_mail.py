@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 from datetime import datetime
 
-from handrail.desk.courier import LINK_LASTS, TO_CUSTOMERS
+from handrail.desk.courier import LINK_LASTS, to_customer
 from handrail.desk.customer_view import Shown
 from handrail.desk.stores import Store
-from handrail.sending.addresses import mailbox_of
 from handrail.sending.letters import Letter
 from handrail.storage.deliveries import Delivery
 
@@ -29,13 +28,4 @@ def catch_up_mail(
         link_label=store.line("mail.link"),
         footer=store.line("mail.footer", days=LINK_LASTS.days),
     )
-    return Delivery(
-        store=store.id,
-        destination=TO_CUSTOMERS,
-        conversation=conversation,
-        type="replies",
-        body=letter.model_dump_json(),
-        mailbox=mailbox_of(address),
-        created=at,
-        due=at,
-    )
+    return to_customer(store, conversation, "replies", letter, at)

@@ -122,6 +122,9 @@ class Conversations:
         tail = await self._db.glance(lambda session: log.read(session, conversation, after))
         return tail.entries
 
+    async def events(self, conversation: str) -> list[Event]:
+        return [entry.event for entry in await self.entries(conversation)]
+
     async def view(self, conversation: str, as_far_as: int | None = None) -> View:
         """Not to be changed. Its `seq` is 0 if there is no such conversation.
 

@@ -82,7 +82,7 @@ class Copilot(Part):
             await self._research.end(conversation, answered)
 
     async def _work(self, store: Store, conversation: str, staff: Staff, key: str) -> Outcome:
-        events = [entry.event for entry in await self.core.conversations.entries(conversation)]
+        events = await self.core.conversations.events(conversation)
         # As the log has it, with card numbers masked.
         asked = next(x for x in events if isinstance(x, CopilotAsked) and x.key == key)
         own = [INSTRUCTIONS.format(store=store.settings.name), store.settings.copilot.instructions]

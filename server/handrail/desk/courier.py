@@ -7,6 +7,7 @@ from sqlmodel import Session
 
 from handrail.desk.alerts import ALERT_JSON
 from handrail.desk.stores import Store
+from handrail.sending.addresses import mailbox_of
 from handrail.sending.letters import Letter
 from handrail.service.alerts import DeliveryError
 from handrail.storage import follow_ups
@@ -16,6 +17,21 @@ from handrail.storage.deliveries import Delivery, KeptMail
 TO_CUSTOMERS = ""
 """The destination of mail to customers, which no `[alerts.NAME]` can be called."""
 LINK_LASTS = timedelta(days=7)
+
+
+def to_customer(
+    store: Store, conversation: str, type: str, letter: Letter, at: datetime
+) -> Delivery:
+    return Delivery(
+        store=store.id,
+        destination=TO_CUSTOMERS,
+        conversation=conversation,
+        type=type,
+        body=letter.model_dump_json(),
+        mailbox=mailbox_of(letter.to[0]),
+        created=at,
+        due=at,
+    )
 
 
 async def carry(

@@ -16,11 +16,11 @@ from handrail.desk.staff import (
     in_words,
     new_account,
 )
-from handrail.desk.throttle import digest
 from handrail.desk.trail import record
 from handrail.storage.access import Invitation
 from handrail.storage.database import Database
 from handrail.storage.tables import Role, Staff, now
+from handrail.storage.tokens import digest
 
 INVITATION_LASTS = timedelta(days=7)
 NO_LONGER_VALID = "This invitation has been used, withdrawn or has expired. Ask for a new one."

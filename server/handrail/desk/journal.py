@@ -8,8 +8,6 @@ from contextlib import aclosing
 from dataclasses import dataclass
 from weakref import WeakValueDictionary
 
-from sqlmodel import Session
-
 from handrail.desk import metrics
 from handrail.desk.feed import Feed
 from handrail.desk.refusals import NotSaved, Refused
@@ -17,7 +15,7 @@ from handrail.desk.state import State
 from handrail.dialogue.events import Event
 from handrail.dialogue.view import View
 from handrail.storage import leases, log, postgres
-from handrail.storage.appends import Append, write_appends
+from handrail.storage.appends import Append, Write, write_appends
 from handrail.storage.database import Database, StorageError
 from handrail.storage.tables import now
 
@@ -29,12 +27,12 @@ NO_SUCH_CONVERSATION = "There is no such conversation."
 @dataclass(frozen=True)
 class Decision:
     events: Sequence[Event]
-    also: Callable[[Session], object] | None = None
+    also: Write | None = None
     """Writes other rows in the same transaction. It may be rolled back and run again."""
 
 
 Decide = Callable[[View], Decision | None]
-Follower = Callable[[State, Sequence[log.Entry]], Callable[[Session], object] | None]
+Follower = Callable[[State, Sequence[log.Entry]], Write | None]
 
 
 class Journal:
@@ -66,6 +64,10 @@ class Journal:
         except StorageError as error:
             logger.error("Conversation %s was not saved. %s", conversation, error)
             raise NotSaved from error
+
+    async def append_at(self, conversation: str, seq: int, decision: Decision) -> State | None:
+        """Only if the log still ends at `seq`, so that two processes cannot both do it."""
+        return await self.append(conversation, lambda view: decision if view.seq == seq else None)
 
     async def current(self, conversation: str) -> State:
         async with self._lock(conversation):

@@ -2,16 +2,17 @@
 
 import secrets
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
+from datetime import timedelta
 
 from sqlmodel import Session, col, delete, select
 
 from handrail.desk import throttle
 from handrail.desk.refusals import Refused
 from handrail.desk.staff import authenticate, normal_email, set_password
-from handrail.desk.throttle import Caller, digest
+from handrail.desk.throttle import Caller
 from handrail.storage.database import Database
-from handrail.storage.tables import Login, Staff
+from handrail.storage.tables import Login, Staff, now
+from handrail.storage.tokens import digest
 
 LOGIN_LASTS = timedelta(days=14)
 NO_MATCH = "That email and password don't match an account."
@@ -32,7 +33,7 @@ async def sign_in(db: Database, email: str, password: str, caller: Caller | None
 
 
 async def start_login(db: Database, staff: Staff, caller: Caller) -> str:
-    token, now = secrets.token_urlsafe(), datetime.now(UTC)
+    token, at = secrets.token_urlsafe(), now()
 
     def start(session: Session) -> None:
         # The account may have been changed while the password was being verified.
@@ -40,14 +41,14 @@ async def start_login(db: Database, staff: Staff, caller: Caller) -> str:
         if current is None or current.disabled or current.password_hash != staff.password_hash:
             raise Refused(NO_MATCH)
         throttle.know_browser(session, staff.email, caller)
-        session.exec(delete(Login).where(col(Login.expires) <= now))
+        session.exec(delete(Login).where(col(Login.expires) <= at))
         session.add(
             Login(
                 token_hash=digest(token),
                 staff_id=staff.id,
                 csrf=secrets.token_urlsafe(),
-                created=now,
-                expires=now + LOGIN_LASTS,
+                created=at,
+                expires=at + LOGIN_LASTS,
             )
         )
 
@@ -60,7 +61,7 @@ async def signed_in(db: Database, token: str) -> SignedIn | None:
     query = (
         select(Staff, Login.csrf)
         .join(Login)
-        .where(Login.token_hash == digest(token), Login.expires > datetime.now(UTC))
+        .where(Login.token_hash == digest(token), Login.expires > now())
     )
     found = await db.read(lambda session: session.exec(query).first())
     return SignedIn(*found) if found else None

@@ -17,6 +17,7 @@ from handrail.desk.state import State
 from handrail.sending.letters import Letter
 from handrail.service.alerts import DeliveryError
 from handrail.storage import deliveries, follow_ups
+from handrail.storage.appends import Write
 from handrail.storage.database import StorageError
 from handrail.storage.deliveries import Delivery
 from handrail.storage.log import Entry
@@ -43,7 +44,7 @@ class Outbox(Part):
         self._pruned = datetime.min.replace(tzinfo=UTC)
         self._closing = False
 
-    def follow(self, state: State, entries: Sequence[Entry]) -> Callable[[Session], object] | None:
+    def follow(self, state: State, entries: Sequence[Entry]) -> Write | None:
         store = self.core.stores.get(state.store)
         if not (store and store.destinations):
             return None

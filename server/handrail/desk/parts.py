@@ -1,6 +1,6 @@
 """What the desk's features are built on, and how each hooks into it."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,6 +11,7 @@ from handrail.desk.journal import Journal
 from handrail.desk.state import State
 from handrail.desk.stores import Store
 from handrail.desk.versions.hosting import Versions
+from handrail.storage.appends import Write
 from handrail.storage.database import Database
 from handrail.storage.log import Entry
 
@@ -31,7 +32,7 @@ class Part:
     def __init__(self, core: Core) -> None:
         self.core = core
 
-    def follow(self, state: State, entries: Sequence[Entry]) -> Callable[[Session], object] | None:
+    def follow(self, state: State, entries: Sequence[Entry]) -> Write | None:
         """What to write in the same transaction as new entries, which `state` has taken in.
 
         It runs on every turn, so it returns None quickly when there is nothing to write.

@@ -49,7 +49,7 @@ class Research(Part):
         store = await self.admit(conversation, staff)
         if (tool := filling.look_ups(store.service).get(name)) is None:
             raise Refused("The store has no such look-up for staff.")
-        events = [entry.event for entry in await self.core.conversations.entries(conversation)]
+        events = await self.core.conversations.events(conversation)
         boxes = filling.prefill(store.service, events) | masked_boxes(typed, store)
         form = filling.fill(store.service, tool, boxes, None, store.settings.currency)
         if any(box.error for box in form.boxes) or not form.meets(tool):
@@ -97,7 +97,7 @@ class Research(Part):
         self, store: Store, conversation: str, call: CallStarted
     ) -> tuple[CallFinished, Result]:
         async def chat() -> list[tuple[str, str]]:
-            return messages_in(x.event for x in await self.core.conversations.entries(conversation))
+            return messages_in(await self.core.conversations.events(conversation))
 
         oversight = oversight_of(self.core.journal, store, conversation, call.key)
         oversight = replace(oversight, chat=chat)
@@ -125,7 +125,7 @@ class Research(Part):
             return
         if key not in view.beside:
             raise Refused("That has already ended.")
-        log = [entry.event for entry in await self.core.conversations.entries(conversation)]
+        log = await self.core.conversations.events(conversation)
         call = next((x for x in log if isinstance(x, CallStarted) and x.key == key), None)
         if call is None:
             await self.end(conversation, CopilotAnswered(key=key, problem=CANCELLED))

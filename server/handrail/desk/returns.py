@@ -1,20 +1,21 @@
 """Keeps the returns that receipts report, and mails the customer what the chat was told."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from datetime import datetime
 
 from jinja2 import TemplateError
 from sqlmodel import Session, delete
 
-from handrail.desk.courier import TO_CUSTOMERS
+from handrail.desk.courier import to_customer
 from handrail.desk.parts import Part
 from handrail.desk.state import State
 from handrail.desk.stores import Store
 from handrail.dialogue.events import CallFinished
-from handrail.sending.addresses import email_address, mailbox_of
+from handrail.sending.addresses import email_address
 from handrail.sending.letters import Letter
 from handrail.storage import returns
+from handrail.storage.appends import Write
 from handrail.storage.deliveries import Delivery
 from handrail.storage.log import Entry
 from handrail.storage.returns import KeptReturn
@@ -24,7 +25,7 @@ MOST_LISTED = 200
 
 
 class Returns(Part):
-    def follow(self, state: State, entries: Sequence[Entry]) -> Callable[[Session], object] | None:
+    def follow(self, state: State, entries: Sequence[Entry]) -> Write | None:
         news = [
             (entry.at, entry.event, entry.event.return_)
             for entry in entries
@@ -74,13 +75,4 @@ def _mail(store: Store, row: KeptReturn, finished: CallFinished, at: datetime) -
         subject=store.line("mail.return", **values),
         intro=store.line(finished.say or "", **values),
     )
-    return Delivery(
-        store=store.id,
-        destination=TO_CUSTOMERS,
-        conversation=row.conversation,
-        type="return",
-        body=letter.model_dump_json(),
-        mailbox=mailbox_of(address),
-        created=at,
-        due=at,
-    )
+    return to_customer(store, row.conversation, "return", letter, at)

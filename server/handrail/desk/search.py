@@ -1,6 +1,6 @@
 """Finds conversations by word, email or order."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 from sqlmodel import Session
@@ -14,6 +14,7 @@ from handrail.dialogue.desk_events.triage import Noted, Tagged
 from handrail.dialogue.desk_events.visitors import Rated
 from handrail.dialogue.desk_events.waiting import EmailLeft
 from handrail.storage import search
+from handrail.storage.appends import Write
 from handrail.storage.log import Entry
 from handrail.storage.rows import one_line
 
@@ -33,7 +34,7 @@ def words_of(query: str) -> list[str]:
 
 
 class Search(Part):
-    def follow(self, state: State, entries: Sequence[Entry]) -> Callable[[Session], object] | None:
+    def follow(self, state: State, entries: Sequence[Entry]) -> Write | None:
         texts, tags = _texts(entries), _tags(entries)
         if not (texts or tags):
             return None

@@ -66,7 +66,7 @@ class StaffCalls(Part):
         """A tool's form, filled from the conversation unless something has been typed."""
         store = await self.store_of(conversation, staff)
         service, tool, currency = store.service, _tool(store, name), store.settings.currency
-        log = [entry.event for entry in await self.core.conversations.entries(conversation)]
+        log = await self.core.conversations.events(conversation)
         typed = filling.prefill(service, log) if typed is None else typed
         form = filling.fill(service, tool, typed, None, currency)
         if look_up := filling.look_up_for(service, tool):

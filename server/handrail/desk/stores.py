@@ -155,13 +155,14 @@ def load_store(
         token_secret,
         api_key,
         text=text,
-        library=_library(folder, builder.settings),
+        library=Library(folder / "articles", model_folder(folder, builder.settings)),
     )
 
 
-def _library(folder: Path, settings: StoreSettings) -> Library:
-    model = settings.readers.get("local", {}).get("model_folder")
-    return Library(folder / "articles", folder / Path(model).expanduser() if model else None)
+def model_folder(folder: Path, settings: StoreSettings) -> Path | None:
+    """The local reader's, which articles and the review queue use whatever the store's reader."""
+    named = settings.readers.get("local", {}).get("model_folder")
+    return folder / Path(named).expanduser() if named else None
 
 
 def innermost_readers(store: Store) -> dict[str, Reader]:

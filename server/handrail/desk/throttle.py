@@ -1,6 +1,5 @@
 """Slows the guessing of passwords, in a way that gives a stranger no means to lock anyone out."""
 
-import hashlib
 import math
 from dataclasses import dataclass
 from datetime import timedelta
@@ -11,6 +10,7 @@ from handrail.desk.plurals import counted
 from handrail.desk.refusals import Refused
 from handrail.storage.access import KnownBrowser, PasswordTry
 from handrail.storage.tables import now
+from handrail.storage.tokens import digest
 
 WINDOW = timedelta(minutes=15)
 TRIES_AT_ONE_ACCOUNT = 5
@@ -33,10 +33,6 @@ class Caller:
     network: str = ""
     browser: str = ""
     """A random token that the browser keeps."""
-
-
-def digest(token: str) -> str:
-    return hashlib.sha256(token.encode(errors="replace")).hexdigest()
 
 
 def count_try(session: Session, email: str, caller: Caller) -> str:

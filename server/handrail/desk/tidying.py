@@ -33,14 +33,7 @@ class Tidying:
         for row, event in await self._core.db.read(lambda session: self._due(session, at)):
             state = await self._core.journal.current(row.id)
             if not (state.owes_work and isinstance(event, ClosedIdle)):
-                await self.append_at(row.id, row.seq, Decision([event]))
-
-    async def append_at(self, conversation: str, seq: int, decision: Decision) -> bool:
-        """Only if nothing has happened in the conversation since `seq`."""
-        journal = self._core.journal
-        return bool(
-            await journal.append(conversation, lambda v: decision if v.seq == seq else None)
-        )
+                await self._core.journal.append_at(row.id, row.seq, Decision([event]))
 
     def _due(self, session: Session, at: datetime) -> list[tuple[Conversation, Event]]:
         claimed = (

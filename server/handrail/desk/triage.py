@@ -101,5 +101,5 @@ class Triage(Part):
         journal = self.core.journal
         await check_access(journal, conversation, staff)
         while decision := decide(state := await journal.current(conversation)):
-            if await self.tidying.append_at(conversation, state.view.seq, decision):
+            if await self.core.journal.append_at(conversation, state.view.seq, decision):
                 return

@@ -1,6 +1,6 @@
 """What the desk knows of a customer's browser, and what it takes from one besides words."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from sqlalchemy import bindparam, delete, update
@@ -22,6 +22,7 @@ from handrail.dialogue.desk_events.triage import Blocked
 from handrail.dialogue.desk_events.visitors import ContextSet, Rated
 from handrail.dialogue.events import Event
 from handrail.dialogue.view import View
+from handrail.storage.appends import Write
 from handrail.storage.database import StorageError
 from handrail.storage.engines import upsert
 from handrail.storage.log import Entry
@@ -116,8 +117,8 @@ class Visitors(Part):
             )
 
     async def rate(self, conversation: str, score: int, comment: str = "") -> None:
-        entries = await self.core.conversations.entries(conversation)
-        if not customer_view.Offers().after(entry.event for entry in entries).rating:
+        events = await self.core.conversations.events(conversation)
+        if not customer_view.Offers().after(events).rating:
             raise Refused("A chat can be rated once, after it has ended.")
         rated = Rated(score=score, comment=comment.strip() and check_message(comment, "rating"))
         await self.core.journal.append(conversation, lambda view: Decision([rated]))
@@ -138,7 +139,7 @@ class Visitors(Part):
             raise Refused(f"The notice is too long. The limit is {NOTICE_LIMIT} characters.")
         await self.core.db.write(lambda session: session.merge(notice))
 
-    def follow(self, state: State, entries: Sequence[Entry]) -> Callable[[Session], object] | None:
+    def follow(self, state: State, entries: Sequence[Entry]) -> Write | None:
         blocks = [entry.event for entry in entries if isinstance(entry.event, Blocked)]
         if not blocks:
             return None

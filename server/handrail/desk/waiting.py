@@ -23,9 +23,9 @@ from handrail.dialogue.desk_events.approvals import Decided
 from handrail.dialogue.desk_events.triage import Released
 from handrail.dialogue.desk_events.visitors import PhotoSent
 from handrail.dialogue.desk_events.waiting import EmailAsked, EmailLeft, Mailed
-from handrail.dialogue.view import View
 from handrail.sending.addresses import email_address, mailbox_of
 from handrail.storage import deliveries, follow_ups
+from handrail.storage.appends import Write
 from handrail.storage.follow_ups import FollowUp, ReturnLink
 from handrail.storage.log import Entry
 from handrail.storage.tables import now
@@ -63,7 +63,7 @@ class Waiting(Part):
                 raise Refused(store.line("email.not-now"))
             if len({*owed.left, address}) > ADDRESSES_A_CHAT:
                 raise Refused(store.line("email.too-many"))
-            if await self._add(store, conversation, entries[-1].seq, Decision([left])):
+            if await self.core.journal.append_at(conversation, entries[-1].seq, Decision([left])):
                 return
 
     async def saw(self, conversation: str, seq: int) -> None:
@@ -78,7 +78,7 @@ class Waiting(Part):
         at = self.clock()
         return await self.core.db.read(lambda s: follow_ups.linked(s, store_id, link_token, at))
 
-    def follow(self, state: State, entries: Sequence[Entry]) -> Callable[[Session], object] | None:
+    def follow(self, state: State, entries: Sequence[Entry]) -> Write | None:
         if not any(isinstance(entry.event, WORTH_A_LOOK) for entry in entries):
             return None
         last = entries[-1]
@@ -125,7 +125,9 @@ class Waiting(Part):
         nobody = state.view.status == "waiting" and not expected.online
         if not owed.told and (nobody or at >= late):
             asked = tell_of_the_wait(store, owed.address, expected, nobody_there=nobody)
-            if not await self._add(store, state.conversation, state.view.seq, Decision([asked])):
+            if not await self.core.journal.append_at(
+                state.conversation, state.view.seq, Decision([asked])
+            ):
                 return at
         if at < late:
             return late
@@ -156,15 +158,11 @@ class Waiting(Part):
         missed = shown((entry.seq, entry.event) for entry in unseen)
         mail = catch_up_mail(store, state.conversation, owed.address, missed, at)
         mailed = Decision([Mailed(through=unseen[-1].seq)], lambda session: session.merge(mail))
-        return None if await self._add(store, state.conversation, state.view.seq, mailed) else at
-
-    async def _add(self, store: Store, conversation: str, seq: int, decision: Decision) -> bool:
-        """Only if the log still ends at `seq`, so that two processes cannot both do it."""
-
-        def decide(view: View) -> Decision | None:
-            return decision if view.seq == seq else None
-
-        return await self.core.journal.append(conversation, decide, store=store.id) is not None
+        return (
+            None
+            if await self.core.journal.append_at(state.conversation, state.view.seq, mailed)
+            else at
+        )
 
 
 def _asked_last(entries: Sequence[Entry]) -> bool:

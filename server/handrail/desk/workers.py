@@ -137,9 +137,7 @@ class Workers:
         if not events:
             raise RuntimeError("The turn came to nothing")
         # If anything was added meanwhile, this answers a conversation that has moved on.
-        state = await self._journal.append(
-            job.conversation, lambda view: Decision(events) if view.seq == base.seq else None
-        )
+        state = await self._journal.append_at(job.conversation, base.seq, Decision(events))
         if state is None:
             job.woken = True
             return

@@ -95,7 +95,7 @@ class Dialog:
         if not (key := self.request.query_params.get("run")):
             return {}
         await self.calls.store_of(self.conversation, self.staff)
-        log = (entry.event for entry in await self.desk.conversations.entries(self.conversation))
+        log = await self.desk.conversations.events(self.conversation)
         runs = (x for x in log if isinstance(x, CallStarted) and x.key == key)
         return {name: x for run in runs for name, x in run.values.items() if isinstance(x, str)}
 

@@ -9,6 +9,9 @@ from sqlmodel import Session
 from handrail.storage import leases, log, postgres, rows
 from handrail.storage.database import session_on
 
+Write = Callable[[Session], object]
+"""Writes other rows in the transaction of an append."""
+
 
 @dataclass(frozen=True, slots=True)
 class Append:
@@ -16,7 +19,7 @@ class Append:
     row: rows.Columns
     hold_lease: dict[str, object] | None
     drop_lease: bool
-    also: Sequence[Callable[[Session], object]]
+    also: Sequence[Write]
     sender: str
 
 

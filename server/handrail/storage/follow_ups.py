@@ -1,6 +1,5 @@
 """Which waiting customers to look in on and when, and the links that bring them back."""
 
-import hashlib
 import secrets
 from collections.abc import Collection
 from datetime import datetime
@@ -10,6 +9,7 @@ from sqlmodel import Field, Session, col, select
 
 from handrail.storage.engines import upsert
 from handrail.storage.tables import Row, table_of
+from handrail.storage.tokens import digest
 
 
 class FollowUp(Row, table=True):
@@ -67,19 +67,17 @@ def raise_to(session: Session, conversation: str, column: str, seq: int) -> bool
 def new_link(session: Session, store: str, conversation: str, expires: datetime) -> str:
     token = secrets.token_urlsafe(32)
     session.add(
-        ReturnLink(token_hash=_hash(token), store=store, conversation=conversation, expires=expires)
+        ReturnLink(
+            token_hash=digest(token), store=store, conversation=conversation, expires=expires
+        )
     )
     return token
 
 
 def linked(session: Session, store: str, token: str, at: datetime) -> str | None:
-    link = session.get(ReturnLink, _hash(token))
+    link = session.get(ReturnLink, digest(token))
     return link.conversation if link and link.store == store and at < link.expires else None
 
 
 def drop_expired_links(session: Session, at: datetime) -> None:
     session.exec(delete(ReturnLink).where(col(ReturnLink.expires) <= at))
-
-
-def _hash(token: str) -> str:
-    return hashlib.sha256(token.encode(errors="replace")).hexdigest()

@@ -4,21 +4,24 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-Place = Literal["inbox", "slack", "nowhere"]
-PlaceOrOff = Literal["inbox", "slack", "nowhere", "off"]
+from handrail.service.conduct import HandedTo
+
+HandedToOrOff = Literal["inbox", "slack", "nowhere", "off"]
 
 
 class HandoffSettings(BaseModel):
-    request: Place = Field("inbox", description="The customer asks for a person.")
-    frustration: PlaceOrOff = Field("inbox", description="The customer is angry or abusive.")
-    payment_issue: PlaceOrOff = Field("inbox", description="They report a wrong or failed charge.")
-    legal: PlaceOrOff = Field("inbox", description="They threaten legal action.")
-    safety: PlaceOrOff = Field("inbox", description="They report harm or danger to anyone.")
-    low_confidence: Place = Field("inbox", description="The agent stays unsure what they mean.")
-    missing_value: Place = Field("inbox", description="A detail is still missing or wrong.")
-    tool_failed: Place = Field("inbox", description="A tool or the reader failed.")
-    out_of_scope: Place = Field("inbox", description="The agent cannot do what they ask.")
-    unverified: Place = Field("inbox", description="They could not prove who they are.")
+    request: HandedTo = Field("inbox", description="The customer asks for a person.")
+    frustration: HandedToOrOff = Field("inbox", description="The customer is angry or abusive.")
+    payment_issue: HandedToOrOff = Field(
+        "inbox", description="They report a wrong or failed charge."
+    )
+    legal: HandedToOrOff = Field("inbox", description="They threaten legal action.")
+    safety: HandedToOrOff = Field("inbox", description="They report harm or danger to anyone.")
+    low_confidence: HandedTo = Field("inbox", description="The agent stays unsure what they mean.")
+    missing_value: HandedTo = Field("inbox", description="A detail is still missing or wrong.")
+    tool_failed: HandedTo = Field("inbox", description="A tool or the reader failed.")
+    out_of_scope: HandedTo = Field("inbox", description="The agent cannot do what they ask.")
+    unverified: HandedTo = Field("inbox", description="They could not prove who they are.")
     approval: Literal["inbox"] = Field(
         "inbox", description="A change needs approval, which is given only in the inbox."
     )

@@ -1,6 +1,6 @@
 """Keeps details as chats go by, and brings a customer's memory to the agent's turn."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -18,6 +18,7 @@ from handrail.dialogue.memory.held import Memory, proved_address
 from handrail.dialogue.memory.references import reference_in
 from handrail.dialogue.view import View
 from handrail.storage import log
+from handrail.storage.appends import Write
 from handrail.storage.log import Entry
 from handrail.storage.memory import KeptDetail, Proof, details_of, proofs_of
 from handrail.storage.tables import now
@@ -68,7 +69,7 @@ class Memories(Part):
 
         return await self.core.db.read(read)
 
-    def follow(self, state: State, entries: Sequence[Entry]) -> Callable[[Session], object] | None:
+    def follow(self, state: State, entries: Sequence[Entry]) -> Write | None:
         view = state.view
         if not (view.verified and (store := self._agent(state.store, view))):
             return None

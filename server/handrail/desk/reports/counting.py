@@ -1,6 +1,6 @@
 """Writes the rows that a conversation's tally has changed."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cache
 
 from sqlalchemy import delete
@@ -8,6 +8,7 @@ from sqlmodel import Session
 
 from handrail.desk.parts import Part
 from handrail.desk.state import State
+from handrail.storage.appends import Write
 from handrail.storage.engines import upsert
 from handrail.storage.log import Entry
 from handrail.storage.reports import Chat, ChatApproval, ChatPayment, ChatRequest
@@ -18,11 +19,11 @@ TABLES: tuple[type[Row], ...] = (Chat, ChatRequest, ChatPayment, ChatApproval)
 
 
 class Counting(Part):
-    def follow(self, state: State, entries: Sequence[Entry]) -> Callable[[Session], object] | None:
+    def follow(self, state: State, entries: Sequence[Entry]) -> Write | None:
         return follow(state)
 
 
-def follow(state: State) -> Callable[[Session], object] | None:
+def follow(state: State) -> Write | None:
     def write(session: Session) -> None:
         for (table, _), columns in state.tally.changed.items():
             _saving(table).run(session, columns)

@@ -1,6 +1,6 @@
 """Notes the messages that the agent was unsure of or handed off, as their turns are committed."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from sqlalchemy import bindparam, delete, insert, update
 from sqlmodel import Session
@@ -10,6 +10,7 @@ from handrail.desk.state import State
 from handrail.dialogue import events as e
 from handrail.dialogue.desk_events.erasure import Erased
 from handrail.dialogue.quoting import UNHELPED
+from handrail.storage.appends import Write
 from handrail.storage.log import Entry
 from handrail.storage.review import Doubt
 from handrail.storage.tables import table_of
@@ -32,14 +33,14 @@ _PICK = update(_doubts).where(
 
 
 class Doubts(Part):
-    def follow(self, state: State, entries: Sequence[Entry]) -> Callable[[Session], object] | None:
+    def follow(self, state: State, entries: Sequence[Entry]) -> Write | None:
         return follow(state, entries)
 
     def erase(self, session: Session, conversation: str) -> None:
         forget(session, conversation)
 
 
-def follow(state: State, entries: Sequence[Entry]) -> Callable[[Session], object] | None:
+def follow(state: State, entries: Sequence[Entry]) -> Write | None:
     events = [entry.event for entry in entries]
     if isinstance(events[-1], Erased):  # For a rebuild, which meets the blanked messages.
         return lambda session: forget(session, state.conversation)

@@ -5,12 +5,11 @@ import logging
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from pathlib import Path
 
 from sqlmodel import Session, col, exists, select
 
 from handrail.desk.review.grouping import Group, grouped
-from handrail.desk.stores import Store
+from handrail.desk.stores import Store, model_folder
 from handrail.dialogue.questions import ReaderError
 from handrail.reading.local.encoder import load_encoder
 from handrail.reading.local.model_files import find_model
@@ -47,8 +46,7 @@ async def queue_of(db: Database, store: Store, agent: str) -> Queue:
 
 def _queue(store: Store, doubts: Sequence[Doubt]) -> Queue:
     full = len(doubts) == MESSAGES_GROUPED
-    named = store.settings.readers.get("local", {}).get("model_folder")
-    folder = store.folder / Path(named).expanduser() if named else None
+    folder = model_folder(store.folder, store.settings)
     try:
         embed = load_encoder(*find_model(folder)).embed if len(doubts) > 1 else None
     except ReaderError as error:
