@@ -43,7 +43,9 @@ SCRIPT = {
 def staffed_server(data, store=None, **options):
     store = store or load_store("outdoor", data, reader=ScriptedReader(SCRIPT))
     # Argon2 at full cost would take most of these tests' time. The desk's own tests pay it.
-    cheap = patch("handrail.desk.staff._hasher", PasswordHasher.from_parameters(profiles.CHEAPEST))
+    cheap = patch(
+        "handrail.desk.passwords._hasher", PasswordHasher.from_parameters(profiles.CHEAPEST)
+    )
     with cheap, LiveServer(data, [store], demo=True, **options) as server:
         server.staff = {email: hire(server, email) for email in (ROBIN, SAM)}
         yield server

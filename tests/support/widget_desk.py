@@ -18,7 +18,9 @@ from support.widget import outdoor_with
 @contextmanager
 def staffed(data, stores, **options):
     """A server whose one admin is `server.kim`."""
-    cheap = patch("handrail.desk.staff._hasher", PasswordHasher.from_parameters(profiles.CHEAPEST))
+    cheap = patch(
+        "handrail.desk.passwords._hasher", PasswordHasher.from_parameters(profiles.CHEAPEST)
+    )
     with cheap, LiveServer(data, stores, **options) as server:
         server.kim = hire(server, "kim")
         yield server

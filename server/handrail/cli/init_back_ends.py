@@ -12,8 +12,8 @@ from pydantic_core import to_jsonable_python
 
 from handrail.cli.interview import Interview, as_typed, listed, setting
 from handrail.cli.scaffolds import as_toml
+from handrail.desk.config.parsing import parse_table
 from handrail.desk.plugins import Plugin, installed, load_plugin
-from handrail.desk.settings import parse_table
 from handrail.service.problems import DefinitionError, Problem, unknown
 
 

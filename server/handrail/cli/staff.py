@@ -8,7 +8,7 @@ import click
 
 from handrail.cli.database import with_database
 from handrail.cli.options import data_option
-from handrail.desk import roles, staff
+from handrail.desk import passwords, roles, staff
 from handrail.storage.tables import Role
 
 
@@ -93,5 +93,5 @@ def _new_password_of(email: str, data: Path) -> str:
 def _read_password() -> str:
     if not sys.stdin.isatty():
         return sys.stdin.readline().rstrip("\r\n")
-    prompt = f"Password (at least {staff.SHORTEST_PASSWORD} characters)"
+    prompt = f"Password (at least {passwords.SHORTEST} characters)"
     return str(click.prompt(prompt, hide_input=True, confirmation_prompt=True))

@@ -1,21 +1,20 @@
-"""What store.toml holds, and what to say when it is wrong."""
+"""What store.toml holds, and how it is read."""
 
-import json
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any, TypeVar, get_args
+from typing import Annotated, Any
 from zoneinfo import ZoneInfo
 
 from babel import Locale, UnknownLocaleError
 from babel.numbers import is_currency
-from pydantic import AfterValidator, BaseModel, Field, StringConstraints, ValidationError
-from pydantic_core import ErrorDetails
+from pydantic import AfterValidator, BaseModel, Field, StringConstraints
 
 from handrail.desk.config.alerts import AlertSettings
 from handrail.desk.config.api import ApiSettings
 from handrail.desk.config.behaviour import BehaviourSettings
 from handrail.desk.config.copilot import CopilotSettings
+from handrail.desk.config.demo import DemoSettings
 from handrail.desk.config.email import EmailSettings
 from handrail.desk.config.hours import HoursSettings
 from handrail.desk.config.identity import IdentitySettings
@@ -23,6 +22,7 @@ from handrail.desk.config.inbox import InboxSettings
 from handrail.desk.config.intents import AsideSettings, IntentSettings
 from handrail.desk.config.knowledge import KnowledgeSettings
 from handrail.desk.config.memory import MemorySettings
+from handrail.desk.config.parsing import parse_table
 from handrail.desk.config.persona import PersonaSettings
 from handrail.desk.config.privacy import PrivacySettings
 from handrail.desk.config.staff import StaffSettings
@@ -30,10 +30,9 @@ from handrail.desk.config.tools import CardSettings, TeamSettings, ToolSettings
 from handrail.desk.config.trust import TrustSettings
 from handrail.desk.config.widget import WidgetSettings
 from handrail.service.gates import Gates
-from handrail.service.problems import DefinitionError, Problem, unknown
+from handrail.service.problems import DefinitionError, Problem
 from handrail.storage.trust import Mode
 
-Model = TypeVar("Model", bound=BaseModel)
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 
 
@@ -58,13 +57,6 @@ def _flatten(table: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
             _flatten(value, f"{prefix}{key}.") if isinstance(value, dict) else {prefix + key: value}
         )
     return flat
-
-
-class DemoSettings(BaseModel):
-    """The storefront that `handrail demo` shows."""
-
-    tagline: str = ""
-    things_to_try: list[str] = []
 
 
 class StoreSettings(BaseModel):
@@ -126,57 +118,3 @@ def read_settings(file: Path, problems: list[Problem], text: str | None = None) 
     if isinstance(table.get("lines"), dict):
         table["lines"] = _flatten(table["lines"])
     return parse_table(StoreSettings, table, f"{file}: ", problems, stand_ins={"name": "Store"})
-
-
-def parse_table(
-    model: type[Model],
-    table: Mapping[str, Any],
-    place: str,
-    problems: list[Problem],
-    stand_ins: Mapping[str, Any] | None = None,
-) -> Model:
-    """Validate a table of settings. `place` goes in front of the key at fault.
-
-    A key at fault is noted in `problems` and left out, so that the checks that follow can report
-    their problems in the same run. If the rest cannot do without it, `DefinitionError` is raised.
-    """
-    try:
-        return model.model_validate(table, extra="forbid")
-    except ValidationError as error:
-        found = [_problem(model, detail, place) for detail in error.errors()]
-        at_fault = {detail["loc"][0] for detail in error.errors() if detail["loc"]}
-    rest = {key: value for key, value in table.items() if key not in at_fault}
-    try:
-        salvaged = model.model_validate({**(stand_ins or {}), **rest})
-    except ValidationError:
-        raise DefinitionError(found) from None
-    problems += found
-    return salvaged
-
-
-def _problem(model: type[BaseModel], detail: ErrorDetails, place: str) -> Problem:
-    *tables, key = map(str, detail["loc"] or ("",))
-    path = ".".join([*tables, key])
-    place = (place + path).rstrip(".")
-    for table in tables:
-        if table in model.model_fields:
-            model = next(_models_in(model.model_fields[table].annotation), model)
-    if detail["type"] == "extra_forbidden":
-        return unknown(place, "key", key, model.model_fields)
-    field = model.model_fields.get(key)
-    example = ""
-    if field and field.examples:
-        example = f" For example: {key} = {json.dumps(field.examples[0])}"
-    if detail["type"] == "missing":
-        return Problem(place, "it is missing", f"Add it.{example}")
-    if detail["type"] in ("dict_type", "model_type"):
-        return Problem(place, "it should be a table", f"Write it as a heading, such as [{path}].")
-    advice = detail["msg"].removeprefix("Value error, ").replace("Input should", "It should")
-    return Problem(place, f"{detail['input']!r} will not do", f"{advice}.{example}")
-
-
-def _models_in(annotation: object) -> Iterator[type[BaseModel]]:
-    if isinstance(annotation, type) and issubclass(annotation, BaseModel):
-        yield annotation
-    for argument in get_args(annotation):
-        yield from _models_in(argument)

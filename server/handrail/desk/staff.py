@@ -1,31 +1,19 @@
-"""Staff accounts and their passwords."""
+"""Staff accounts."""
 
-import asyncio
-import secrets
 import unicodedata
 from collections.abc import Collection
-from concurrent.futures import ThreadPoolExecutor
-from functools import cache
 
-from argon2 import PasswordHasher
-from argon2.exceptions import VerifyMismatchError
 from email_validator import EmailNotValidError, validate_email
 from sqlmodel import Session, col, delete, func, select, update
 
-from handrail.desk import throttle
+from handrail.desk import passwords, throttle
 from handrail.desk.refusals import Refused
 from handrail.desk.trail import COMMAND_LINE, Actor, record
 from handrail.storage.access import Invitation
 from handrail.storage.database import Database
 from handrail.storage.tables import Login, Role, Staff
 
-SHORTEST_PASSWORD = 10
-LONGEST_PASSWORD = 256
 LONGEST_NAME = 60
-
-_hasher = PasswordHasher()
-# Each hash takes 64 MB, so a burst of sign-ins waits here and leaves other threads free.
-_hashing = ThreadPoolExecutor(2, thread_name_prefix="argon2")
 
 
 async def add_staff(
@@ -55,7 +43,7 @@ async def new_account(email: str, name: str, password: str) -> Staff:
     name = " ".join(name.split()) or email.split("@")[0].split(".")[0].capitalize()
     if len(name) > LONGEST_NAME:
         raise Refused(f"A name can have at most {LONGEST_NAME} characters.")
-    return Staff(email=email, name=name, password_hash=await _hash(password))
+    return Staff(email=email, name=name, password_hash=await passwords.hashed(password))
 
 
 def enrol(session: Session, staff: Staff, by: Actor, action: str) -> Staff:
@@ -72,7 +60,7 @@ async def set_password(
     db: Database, email: str, password: str, *, by: Actor = COMMAND_LINE, keep_login: str = ""
 ) -> None:
     """Change a password, and end the account's logins, but for the one with that token hash."""
-    password_hash = await _hash(password)
+    password_hash = await passwords.hashed(password)
 
     def change(session: Session) -> None:
         staff = by_email(session, email)
@@ -125,17 +113,9 @@ async def has_staff(db: Database) -> bool:
 
 
 async def authenticate(db: Database, email: str, password: str) -> Staff | None:
-    """The account with this email and password. An unknown email costs a hash all the same."""
+    """The account with this email and password."""
     staff = await find_staff(db, email)
-
-    def verify() -> bool:
-        decoy = _decoy_hash()
-        try:
-            return _hasher.verify(staff.password_hash if staff else decoy, _normal(password))
-        except VerifyMismatchError:
-            return False
-
-    right = await asyncio.wrap_future(_hashing.submit(verify))
+    right = await passwords.matches(password, staff.password_hash if staff else None)
     return staff if right and staff and not staff.disabled else None
 
 
@@ -166,20 +146,4 @@ def by_email(session: Session, email: str) -> Staff | None:
 
 
 def normal_email(email: str) -> str:
-    return _normal(email).strip().lower()
-
-
-def _normal(text: str) -> str:
-    """Keyboards differ in how they compose the same accented letter."""
-    return unicodedata.normalize("NFC", text)
-
-
-async def _hash(password: str) -> str:
-    if not SHORTEST_PASSWORD <= len(password) <= LONGEST_PASSWORD:
-        raise Refused(f"A password needs {SHORTEST_PASSWORD} to {LONGEST_PASSWORD} characters.")
-    return await asyncio.wrap_future(_hashing.submit(_hasher.hash, _normal(password)))
-
-
-@cache
-def _decoy_hash() -> str:
-    return _hasher.hash(secrets.token_bytes())
+    return unicodedata.normalize("NFC", email).strip().lower()

@@ -10,12 +10,13 @@ from typing import Any
 
 from handrail.desk import api_keys
 from handrail.desk.config.alerts import DestinationSettings, EmailAlertSettings
+from handrail.desk.config.parsing import parse_table
 from handrail.desk.destinations import Destination, build_mail_server, is_made_up
 from handrail.desk.identity.levels import page_facts, raised, with_verified_payouts
 from handrail.desk.identity.tokens import SHORTEST_SECRET
 from handrail.desk.memory import rules as memory_rules
 from handrail.desk.plugins import Plugin, load_plugin
-from handrail.desk.settings import parse_table, read_settings
+from handrail.desk.settings import read_settings
 from handrail.desk.tuning.applying import tuned, with_plain_cards
 from handrail.desk.tuning.persona import persona_facts
 from handrail.dialogue.questions import Reader, ReaderError

@@ -10,8 +10,7 @@ from starlette.routing import Route
 from handrail.desk.conversations import MESSAGE_LIMIT
 from handrail.desk.logins import SignedIn
 from handrail.http.access.guards import staff_only
-from handrail.http.access.identity import desk_of
-from handrail.http.inbox.pages import conversation_for
+from handrail.http.lookups import conversation_for, desk_of, desk_url
 from handrail.http.templates import PRIVATE, page
 from handrail.service.links import ARTICLE_PAGES
 
@@ -38,13 +37,13 @@ async def offer(request: Request, login: SignedIn) -> Response:
         return JSONResponse([], 404)
     question = request.query_params.get("question", "")[:MESSAGE_LIMIT]
     searched = await store.knowledge.search(question, OFFERED)
-    here = desk.outbox.public_url or str(request.base_url)
+    here = desk_url(request)
     found = [each.model_dump() | {"link": _in_full(each.link, here)} for each in searched.best]
     return JSONResponse(found, headers=PRIVATE)
 
 
 def _in_full(link: str, desk: str) -> str:
-    return desk.rstrip("/") + link if link.startswith("/") else link
+    return desk + link if link.startswith("/") else link
 
 
 routes = [

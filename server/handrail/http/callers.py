@@ -7,22 +7,14 @@ from starlette.exceptions import HTTPException
 from starlette.requests import HTTPConnection
 
 from handrail.desk.conversations import conversation_id
-from handrail.desk.desk import Desk
 from handrail.desk.identity.tokens import read_token
 from handrail.desk.refusals import Refused
-from handrail.desk.stores import Store
 from handrail.desk.visitors import Caller
+from handrail.http.lookups import desk_of, store_in_path
 
 TOKEN_LENGTH = 32
 MAILED = "link:"
 """Goes before the token of a mailed link, which stands in for the conversation's own."""
-
-
-def store_in_path(connection: HTTPConnection) -> Store:
-    stores: dict[str, Store] = connection.app.state.desk.versions.addressed
-    if store := stores.get(connection.path_params["store"]):
-        return store
-    raise HTTPException(404)
 
 
 async def identify(
@@ -32,7 +24,7 @@ async def identify(
 
     `user` is the shop's token. One that will not do leaves the caller a guest.
     """
-    desk: Desk = connection.app.state.desk
+    desk = desk_of(connection)
     store = store_in_path(connection)
     signed_in = None
     if token.startswith(MAILED):

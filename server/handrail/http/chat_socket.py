@@ -17,16 +17,17 @@ from handrail.desk.identity.tokens import read_token
 from handrail.desk.refusals import Refused
 from handrail.desk.visitors import Caller, check_context
 from handrail.http import chat_frames as frames
-from handrail.http.callers import identify, network_behind, store_in_path
+from handrail.http.callers import identify, network_behind
 from handrail.http.chat_updates import Updates
 from handrail.http.frames import Frame, receive_frame, until_closed
+from handrail.http.lookups import desk_of, store_in_path
 from handrail.http.origins import same_origin
 
 NO_WAY_IN = "This link no longer works. Open the chat on the store's website to write to us."
 
 
 async def chat_socket(socket: WebSocket) -> None:
-    desk: Desk = socket.app.state.desk
+    desk = desk_of(socket)
     if socket.path_params["store"] not in desk.versions.addressed or not same_origin(socket):
         await socket.close(WS_1008_POLICY_VIOLATION)
         return
@@ -56,7 +57,7 @@ async def _converse(socket: WebSocket, desk: Desk) -> None:
 
 async def _next_good_frame(socket: WebSocket, model: type[Frame]) -> Frame:
     while True:
-        socket.app.state.desk.visitors.floods.frame(*socket.state.sender)
+        desk_of(socket).visitors.floods.frame(*socket.state.sender)
         try:
             return await receive_frame(socket, model)
         except Refused as refusal:

@@ -12,7 +12,7 @@ from starlette.routing import Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from handrail.desk import metrics
-from handrail.http.access.identity import desk_of
+from handrail.http.lookups import desk_of
 from handrail.http.templates import PRIVATE
 from handrail.storage.backlogs import probe
 from handrail.storage.database import StorageError

@@ -11,8 +11,9 @@ from starlette.routing import Route
 from handrail.desk.handoffs import check_access
 from handrail.desk.refusals import Refused
 from handrail.desk.stores import Store
-from handrail.http.access.identity import desk_of, from_our_page, signed_in
+from handrail.http.access.identity import from_our_page, signed_in
 from handrail.http.callers import caller_in_headers
+from handrail.http.lookups import desk_of
 from handrail.http.templates import PRIVATE
 
 

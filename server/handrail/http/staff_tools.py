@@ -15,7 +15,7 @@ from handrail.dialogue.by_staff.wording import title_of
 from handrail.dialogue.events import CallStarted
 from handrail.dialogue.view import Proposal
 from handrail.http.access.guards import staff_only
-from handrail.http.access.identity import desk_of
+from handrail.http.lookups import desk_of
 from handrail.http.templates import page
 from handrail.service.money import Money
 

@@ -10,8 +10,8 @@ from handrail.desk.destinations import is_made_up
 from handrail.desk.identity.codes import kept_codes
 from handrail.desk.identity.tokens import sign
 from handrail.desk.stores import Store
+from handrail.http.lookups import desk_of, store_in_path
 from handrail.http.templates import page
-from handrail.http.widget import store_in_path
 from handrail.service.shop import Catalogue, Mail, ShopWindow, Showroom
 from handrail.storage.deliveries import kept_mail
 from handrail.storage.tables import now
@@ -21,12 +21,12 @@ SIGNED_IN_FOR = timedelta(hours=12)
 
 
 async def index(request: Request) -> Response:
-    return RedirectResponse(f"/demo/{next(iter(request.app.state.desk.stores))}")
+    return RedirectResponse(f"/demo/{next(iter(desk_of(request).stores))}")
 
 
 async def storefront(request: Request) -> Response:
     store = store_in_path(request)
-    stores = request.app.state.desk.stores.values()
+    stores = desk_of(request).stores.values()
     insides = await _insides(request, store)
     shops = [shop for shop in store.back_ends if isinstance(shop, Showroom)]
     orders = await shops[0].sample_orders() if shops and is_made_up(store.back_ends) else ()
@@ -55,7 +55,7 @@ async def showroom(request: Request) -> Response:
 
 
 async def _insides(request: Request, store: Store) -> dict[str, object] | None:
-    db = request.app.state.desk.db
+    db = desk_of(request).db
     kept = await db.read(
         lambda s: [*kept_mail(s, store.id, MAIL_SHOWN), *kept_codes(s, store.id, MAIL_SHOWN)]
     )

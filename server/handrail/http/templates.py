@@ -13,6 +13,7 @@ from starlette.responses import HTMLResponse, Response
 from starlette.staticfiles import StaticFiles
 from starlette.types import Scope
 
+from handrail.desk import passwords
 from handrail.http.prefix import with_prefix
 from handrail.service.cards import stacked_on
 from handrail.service.links import article_page, image_policy, within
@@ -49,6 +50,7 @@ environment = Environment(
     auto_reload=False,
 )
 environment.globals["static"] = static
+environment.globals["SHORTEST_PASSWORD"] = passwords.SHORTEST
 environment.filters["split_at_addresses"] = ADDRESS.split
 environment.filters["article_page"] = article_page
 environment.filters["stacked_on"] = stacked_on

@@ -6,27 +6,27 @@ from starlette.routing import Route, WebSocketRoute
 
 from handrail.desk.conversations import MESSAGE_LIMIT
 from handrail.desk.customer_view import transcript_text
-from handrail.desk.stores import MAIN, Store, address_of
+from handrail.desk.stores import MAIN, address_of
 from handrail.desk.visitors import CONTEXT_LIMIT
 from handrail.http.callers import caller_in_headers
-from handrail.http.callers import store_in_path as store_in_path
 from handrail.http.chat_socket import chat_socket
 from handrail.http.colours import palette
+from handrail.http.lookups import desk_of, store_in_path
 from handrail.http.templates import PRIVATE, page, render
 
 CACHED_BRIEFLY = {"Cache-Control": "public, max-age=300"}
 
 
 async def loader(request: Request) -> Response:
-    stores: dict[str, Store] = request.app.state.desk.stores
+    stores = desk_of(request).stores
     only_store = next(iter(stores)) if len(stores) == 1 else ""
     asked = request.query_params.get
     address = address_of(
         asked("store", only_store), asked("agent", MAIN), asked("environment", "production")
     )
-    if store := request.app.state.desk.versions.addressed.get(address):
+    if store := desk_of(request).versions.addressed.get(address):
         colours = palette(store.settings.widget.accent)
-        mode = await request.app.state.desk.conversations.mode(store)
+        mode = await desk_of(request).conversations.mode(store)
         closed = store.archived or mode == "hidden"
         script = render(
             "widget/loader.js", store=store, colours=colours, most=CONTEXT_LIMIT, closed=closed
@@ -70,7 +70,7 @@ async def theme(request: Request) -> Response:
 
 async def transcript(request: Request) -> Response:
     caller = await caller_in_headers(request)
-    entries = await request.app.state.desk.conversations.entries(caller.conversation)
+    entries = await desk_of(request).conversations.entries(caller.conversation)
     text = f"Chat with {caller.store.settings.name}\n\n{transcript_text(entries, caller.store)}"
     return PlainTextResponse(text, headers=PRIVATE)
 

@@ -12,7 +12,7 @@ from handrail.desk.api_keys import is_key
 from handrail.desk.api_runs import BadValues, run_for_application
 from handrail.desk.rates import Rate
 from handrail.dialogue.events import CallFinished
-from handrail.http.access.identity import desk_of
+from handrail.http.lookups import desk_of
 from handrail.http.templates import PRIVATE
 
 BODY_LIMIT = 16_000

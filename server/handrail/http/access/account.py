@@ -7,12 +7,13 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 from starlette.routing import Route
 
-from handrail.desk import logins, staff
+from handrail.desk import logins
 from handrail.desk.logins import SignedIn
 from handrail.desk.refusals import Refused
 from handrail.http.access import door
 from handrail.http.access.guards import FORM_LIMIT, staff_only
-from handrail.http.access.identity import LOGIN_COOKIE, desk_of
+from handrail.http.access.identity import LOGIN_COOKIE
+from handrail.http.lookups import desk_of
 from handrail.http.templates import page
 
 CHANGED = "Your password is changed, and you are signed out everywhere else."
@@ -39,9 +40,7 @@ def new_password_in(form: FormData) -> str:
 
 def _page(request: Request, login: SignedIn, status: int, **notice: Any) -> Response:
     stores = desk_of(request).stores
-    return page(
-        request, "admin/account.html", status, login=login, stores=stores, limits=staff, **notice
-    )
+    return page(request, "admin/account.html", status, login=login, stores=stores, **notice)
 
 
 routes = [Route("/inbox/account", account, methods=["GET", "POST"], max_body_size=FORM_LIMIT)]

@@ -10,8 +10,9 @@ from starlette.responses import RedirectResponse, Response
 from handrail.desk import logins
 from handrail.desk.refusals import Refused
 from handrail.desk.throttle import BROWSER_KNOWN_FOR, Caller, Throttled
-from handrail.http.access.identity import LOGIN_COOKIE, desk_of, from_our_page, set_cookie
-from handrail.http.callers import network_of
+from handrail.http.access.identity import LOGIN_COOKIE, from_our_page, set_cookie
+from handrail.http.callers import network_behind
+from handrail.http.lookups import desk_of
 from handrail.http.templates import page
 
 FORM_LIMIT = 16 * 1024
@@ -34,7 +35,7 @@ def is_our_form(request: Request, form: FormData) -> bool:
 
 
 def caller_of(request: Request) -> Caller:
-    network = network_of(request.client.host if request.client else "")
+    network = network_behind(request)
     return Caller(network, request.cookies.get(BROWSER_COOKIE) or secrets.token_urlsafe())
 
 

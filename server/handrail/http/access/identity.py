@@ -7,15 +7,10 @@ from starlette.requests import HTTPConnection, Request
 from starlette.responses import Response
 
 from handrail.desk import logins
-from handrail.desk.desk import Desk
+from handrail.http.lookups import desk_of
 from handrail.http.origins import same_origin
 
 LOGIN_COOKIE = "handrail_login"
-
-
-def desk_of(connection: HTTPConnection) -> Desk:
-    desk: Desk = connection.app.state.desk
-    return desk
 
 
 async def signed_in(connection: HTTPConnection) -> logins.SignedIn | None:

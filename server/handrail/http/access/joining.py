@@ -8,7 +8,7 @@ from handrail.desk import invitations, logins, staff
 from handrail.desk.refusals import Refused
 from handrail.http.access import door
 from handrail.http.access.account import new_password_in
-from handrail.http.access.identity import desk_of
+from handrail.http.lookups import desk_of
 from handrail.storage.access import Invitation
 
 PATH = "/inbox/join"

@@ -11,7 +11,8 @@ from handrail.desk import logins
 from handrail.desk.refusals import Refused
 from handrail.desk.staff import has_staff
 from handrail.http.access import door
-from handrail.http.access.identity import LOGIN_COOKIE, desk_of, from_our_page, signed_in
+from handrail.http.access.identity import LOGIN_COOKIE, from_our_page, signed_in
+from handrail.http.lookups import desk_of
 from handrail.http.templates import page
 
 

@@ -15,8 +15,8 @@ from handrail.desk.refusals import Refused
 from handrail.desk.staff import list_staff
 from handrail.dialogue.by_staff.wording import title_of
 from handrail.http.access.guards import admin_only, refusal
-from handrail.http.access.identity import desk_of
 from handrail.http.admin.spreadsheets import MARK, csv_lines, saved_as
+from handrail.http.lookups import desk_of
 from handrail.http.templates import page
 from handrail.storage.audit import AuditEntry
 

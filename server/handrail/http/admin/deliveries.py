@@ -11,7 +11,7 @@ from handrail.desk.alerts import TITLES
 from handrail.desk.logins import SignedIn
 from handrail.desk.refusals import Refused
 from handrail.http.access.guards import FORM_LIMIT, admin_only
-from handrail.http.access.identity import desk_of
+from handrail.http.lookups import desk_of
 from handrail.http.templates import page
 from handrail.storage import deliveries
 from handrail.storage.deliveries import Delivery

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from urllib.parse import urlencode
 
 from starlette.datastructures import UploadFile
-from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 from starlette.routing import Route
@@ -16,7 +15,7 @@ from handrail.desk.refusals import Refused
 from handrail.desk.stores import Store
 from handrail.dialogue.questions import ReaderError
 from handrail.http.access.guards import FORM_LIMIT, MOST_FILES, admin_only, admin_upload
-from handrail.http.access.identity import desk_of
+from handrail.http.lookups import desk_of, store_in_query
 from handrail.http.templates import page
 from handrail.reading.articles.article import MOST_BYTES, SUFFIXES
 
@@ -31,7 +30,7 @@ async def show(request: Request, login: SignedIn) -> Response:
 
 @admin_upload
 async def upload(request: Request, login: SignedIn) -> Response:
-    uploads, store = desk_of(request).uploads, _store(request)
+    uploads, store = desk_of(request).uploads, store_in_query(request)
     sent = (await request.form()).getlist("files")
     files = [each for each in sent if isinstance(each, UploadFile) and each.filename]
     problems, saved = [] if files else ["Choose a file first."], 0
@@ -53,17 +52,10 @@ async def upload(request: Request, login: SignedIn) -> Response:
 
 @admin_only
 async def delete(request: Request, login: SignedIn) -> Response:
-    uploads, store = desk_of(request).uploads, _store(request)
+    uploads, store = desk_of(request).uploads, store_in_query(request)
     await uploads.delete(store.id, str((await request.form()).get("name")), login.staff)
     await uploads.tick()
     return _back(store, "deleted")
-
-
-def _store(request: Request) -> Store:
-    stores = desk_of(request).stores
-    if store := stores.get(request.query_params.get("store") or next(iter(stores))):
-        return store
-    raise HTTPException(404)
 
 
 def _back(store: Store, done: str) -> Response:
@@ -73,7 +65,7 @@ def _back(store: Store, done: str) -> Response:
 async def _page(
     request: Request, login: SignedIn, refused: Sequence[str] = (), done: str = ""
 ) -> Response:
-    desk, store = desk_of(request), _store(request)
+    desk, store = desk_of(request), store_in_query(request)
     question = request.query_params.get("question", "").strip()[:MESSAGE_LIMIT]
     _, left_out = await asyncio.to_thread(lambda: store.library.folder)
     problem, searched = desk.uploads.problem, None

@@ -8,7 +8,7 @@ from handrail.desk.logins import SignedIn
 from handrail.desk.refusals import Refused
 from handrail.desk.trust.switch import MODES
 from handrail.http.access.guards import FORM_LIMIT, admin_only
-from handrail.http.access.identity import desk_of
+from handrail.http.lookups import desk_of
 from handrail.http.templates import page
 from handrail.service.money import Money
 

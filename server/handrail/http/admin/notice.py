@@ -8,7 +8,7 @@ from handrail.desk.config.widget import NOTICE_LIMIT
 from handrail.desk.logins import SignedIn
 from handrail.desk.refusals import Refused
 from handrail.http.access.guards import FORM_LIMIT, admin_only
-from handrail.http.access.identity import desk_of
+from handrail.http.lookups import desk_of
 from handrail.http.templates import page
 
 SAVED = "Saved. Chats that are open will show the change within a minute."

@@ -13,7 +13,7 @@ from handrail.desk.logins import SignedIn
 from handrail.desk.order_copies import Copies
 from handrail.desk.refusals import Refused
 from handrail.http.access.guards import FORM_LIMIT, Endpoint, Handler, admin_only
-from handrail.http.access.identity import desk_of
+from handrail.http.lookups import desk_of
 from handrail.http.templates import PRIVATE, page
 
 HOME = "/admin/privacy"

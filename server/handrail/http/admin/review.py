@@ -16,9 +16,8 @@ from handrail.desk.review.scrubbing import EXAMPLE_LIMIT
 from handrail.desk.stores import MAIN, Store, address_of
 from handrail.desk.versions.publishing import agent_of
 from handrail.http.access.guards import FORM_LIMIT, admin_only
-from handrail.http.access.identity import desk_of
-from handrail.http.admin.choosing import store_and_agents
 from handrail.http.inbox.words import REASONS
+from handrail.http.lookups import desk_of, store_and_agents
 from handrail.http.templates import page
 
 GROUPS_SHOWN = 30

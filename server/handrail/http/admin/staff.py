@@ -16,7 +16,7 @@ from handrail.desk.refusals import Refused
 from handrail.desk.staff import checked_email, list_staff
 from handrail.http.access import joining
 from handrail.http.access.guards import FORM_LIMIT, admin_only
-from handrail.http.access.identity import desk_of
+from handrail.http.lookups import desk_of
 from handrail.http.prefix import prefix
 from handrail.http.templates import page
 from handrail.storage.tables import Role, Staff

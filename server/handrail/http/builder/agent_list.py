@@ -13,8 +13,8 @@ from handrail.desk.versions import agents
 from handrail.desk.versions.differences import settings_in
 from handrail.desk.versions.publishing import agent_of
 from handrail.http.access.guards import FORM_LIMIT, admin_only
-from handrail.http.access.identity import desk_of
 from handrail.http.builder.draft import HOME, Draft, go_to, posted, route
+from handrail.http.lookups import desk_of
 from handrail.http.templates import page
 
 DONE = {

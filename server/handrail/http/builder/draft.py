@@ -17,9 +17,9 @@ from handrail.desk.versions import checking
 from handrail.desk.versions.agents import Standing, standing_of
 from handrail.desk.versions.differences import settings_in
 from handrail.http.access.guards import admin_only
-from handrail.http.access.identity import desk_of
 from handrail.http.builder.fields import Field, fingerprint
 from handrail.http.builder.tabs import tabs_for
+from handrail.http.lookups import desk_of
 
 HOME = "/admin/agents"
 BODY_LIMIT = 512 * 1024

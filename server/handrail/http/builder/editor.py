@@ -11,9 +11,9 @@ from handrail.desk.logins import SignedIn
 from handrail.desk.refusals import Refused
 from handrail.desk.versions import agents, drafts
 from handrail.desk.versions.differences import differences, settings_in
-from handrail.http.access.identity import desk_of
 from handrail.http.builder.draft import Draft, draft_in_path, go_to, posted, route
 from handrail.http.builder.fields import fingerprint
+from handrail.http.lookups import desk_of
 from handrail.http.templates import PRIVATE, page, render
 
 

@@ -17,8 +17,8 @@ from handrail.dialogue.events import Press
 from handrail.dialogue.forms import SUBMIT
 from handrail.dialogue.questions import ReaderError
 from handrail.http.access.guards import admin_only
-from handrail.http.access.identity import desk_of
 from handrail.http.colours import palette
+from handrail.http.lookups import desk_of
 from handrail.http.templates import PRIVATE, render
 from handrail.running.intake import FIELD_LIMIT
 from handrail.service.problems import DefinitionError

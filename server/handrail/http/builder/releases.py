@@ -13,10 +13,10 @@ from handrail.desk.versions import agents, publishing
 from handrail.desk.versions.drafts import Overtaken
 from handrail.dialogue.desk_events.versions import Environment
 from handrail.dialogue.questions import ReaderError
-from handrail.http.access.identity import desk_of
 from handrail.http.builder.changes import changes_since
 from handrail.http.builder.draft import Draft, go_to, posted, route
 from handrail.http.builder.reader_tab import missing_keys
+from handrail.http.lookups import desk_of, desk_url
 from handrail.http.templates import page
 from handrail.service.problems import DefinitionError
 from handrail.storage.versions import Agent, Version
@@ -90,7 +90,7 @@ async def versions(
         done=DONE.get(request.query_params.get("done", ""), ""),
         draft=draft,
         versions=(await _versions(request, draft))[::-1],
-        desk_url=(desk_of(request).outbox.public_url or str(request.base_url)).rstrip("/"),
+        desk_url=desk_url(request),
     )
 
 

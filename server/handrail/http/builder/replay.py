@@ -11,8 +11,8 @@ from handrail.desk.versions.hosting import Unbuildable
 from handrail.dialogue.desk_events.versions import Environment
 from handrail.dialogue.questions import ReaderError
 from handrail.http.access.guards import admin_only
-from handrail.http.access.identity import desk_of
 from handrail.http.builder.preview import agent_in_path, faults_in
+from handrail.http.lookups import desk_of
 from handrail.http.templates import PRIVATE, render
 from handrail.service.problems import DefinitionError
 

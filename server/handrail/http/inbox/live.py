@@ -10,12 +10,12 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from handrail.desk.refusals import Refused
 from handrail.dialogue.desk_events.erasure import Erased
-from handrail.http.access.identity import desk_of, from_our_page, signed_in
+from handrail.http.access.identity import from_our_page, signed_in
 from handrail.http.frames import receive_frame, until_closed
 from handrail.http.inbox.actions import Action, carry_out
-from handrail.http.inbox.pages import conversation_for
 from handrail.http.inbox.panes import ConversationPane, QueuePane, Regions
 from handrail.http.inbox.place import Place
+from handrail.http.lookups import conversation_for, desk_of
 from handrail.http.origins import same_origin
 from handrail.http.templates import render
 from handrail.storage.log import Entry

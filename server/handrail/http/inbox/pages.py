@@ -1,23 +1,16 @@
 """The inbox as it is first loaded."""
 
-from starlette.requests import HTTPConnection, Request
+from starlette.requests import Request
 from starlette.responses import Response
 
 from handrail.desk.conversations import MESSAGE_LIMIT
 from handrail.desk.logins import SignedIn
 from handrail.http.access.guards import staff_only
-from handrail.http.access.identity import desk_of
 from handrail.http.inbox.panes import ConversationPane, QueuePane
 from handrail.http.inbox.place import Place
+from handrail.http.lookups import conversation_for, desk_of
 from handrail.http.templates import page
-from handrail.storage.tables import Conversation, Staff, now
-
-
-async def conversation_for(connection: HTTPConnection, staff: Staff) -> Conversation | None:
-    """The one in the address, if there is such a one and they may see it."""
-    wanted = connection.path_params.get("conversation", "")
-    row = await desk_of(connection).handoffs.row(wanted) if wanted else None
-    return row if row and staff.may_see(row.store) else None
+from handrail.storage.tables import now
 
 
 @staff_only

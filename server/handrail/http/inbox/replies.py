@@ -12,9 +12,8 @@ from handrail.desk.logins import SignedIn
 from handrail.desk.refusals import Refused
 from handrail.desk.variables import fill
 from handrail.http.access.guards import FORM_LIMIT, staff_only
-from handrail.http.access.identity import desk_of
-from handrail.http.inbox.pages import conversation_for
 from handrail.http.inbox.summary import Summary
+from handrail.http.lookups import conversation_for, desk_of
 from handrail.http.templates import page
 
 FIELDS = ("id", "name", "store", "text")

@@ -13,7 +13,7 @@ from handrail.desk.staff_calls import Outcome
 from handrail.dialogue.by_staff.filling import Form
 from handrail.dialogue.view import Proposal
 from handrail.http.access.guards import FORM_LIMIT, refusal, staff_only
-from handrail.http.access.identity import desk_of
+from handrail.http.lookups import desk_of
 from handrail.http.templates import page
 
 HOME = "/inbox/returns"

@@ -15,11 +15,10 @@ from handrail.desk.refusals import Refused
 from handrail.desk.reports.scope import Scope
 from handrail.desk.stores import Store
 from handrail.http.access.guards import admin_only, refusal
-from handrail.http.access.identity import desk_of
-from handrail.http.admin.choosing import store_and_agents
 from handrail.http.admin.reports import agreement, measures, outcomes
 from handrail.http.admin.reports.section import Build, Section
 from handrail.http.admin.spreadsheets import MARK, csv_lines, saved_as
+from handrail.http.lookups import desk_of, store_and_agents
 from handrail.http.templates import page
 from handrail.storage.versions import Version
 
