@@ -6,7 +6,7 @@ from handrail import Provider, Setup, hookimpl
 from handrail_shopify.admin import Admin, App
 from handrail_shopify.catalogue import ShopifyCatalogue
 from handrail_shopify.changes import ShopifyChanges
-from handrail_shopify.check import ShopifyCheck
+from handrail_shopify.checking import ShopifyCheck
 from handrail_shopify.payments import ShopifyPayments
 from handrail_shopify.returns import ShopifyReturns
 from handrail_shopify.settings import Settings

@@ -5,10 +5,10 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from handrail.desk.config.hours import HoursSettings
-from handrail.desk.expectations import expect
 from handrail.desk.hours.holidays import read_holidays
 from handrail.desk.hours.opening import next_open
 from handrail.desk.hours.week import Shift, read_week
+from handrail.desk.outlook import outlook_of
 from support.desk import outdoor
 from support.destinations import add_settings
 from support.store_files import problems_of
@@ -144,8 +144,8 @@ def test_holidays_are_skipped():
         ("2027-01-11 10:00-07:00", ["Kim", "Robin"], "Kim and Robin are online"),
     ],
 )
-def test_the_expectation_in_words(tmp_path, at, online, text):
+def test_the_outlook_in_words(tmp_path, at, online, text):
     store = outdoor(tmp_path)
     week = HoursSettings(open="Mon-Fri 9-5", holidays=["1 July to 14 July"])
     store = replace(store, settings=store.settings.model_copy(update={"hours": week}))
-    assert " ".join(expect(store, online, datetime.fromisoformat(at)).text.split()) == text
+    assert " ".join(outlook_of(store, online, datetime.fromisoformat(at)).text.split()) == text

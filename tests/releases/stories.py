@@ -11,7 +11,7 @@ from PIL import Image
 from handrail.cli import main
 from handrail.desk.desk import Timing, open_desk
 from handrail.desk.identity.codes import kept_codes
-from handrail.desk.identity.tokens import SignedIn
+from handrail.desk.identity.tokens import ShopToken
 from handrail.desk.visitors import Caller
 from handrail.dialogue.events import Press
 from handrail.storage.tables import now
@@ -56,7 +56,7 @@ LEFT_OPEN = {
 class Visitor(Chat):
     def __init__(self, desk, token, store="lantern", email=None, minutes=60):
         super().__init__(desk, token, store)
-        user = email and SignedIn(email, int(now().timestamp() + 60 * minutes), "token")
+        user = email and ShopToken(email, int(now().timestamp() + 60 * minutes), "token")
         self.caller = Caller(desk.stores[store], self.id, token, "192.0.2.1", user)
 
     async def send(self, text, **fields):

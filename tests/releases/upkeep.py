@@ -9,7 +9,7 @@ from handrail.desk.refusals import Refused
 from handrail.desk.retention import Period
 from handrail.desk.review.teaching import mark_reviewed
 from handrail.desk.saved_replies import save_reply
-from handrail.desk.throttle import Caller
+from handrail.desk.throttle import Client
 from handrail.desk.versions import agents, drafts, publishing
 from handrail.storage.inbox_tables import Sighting
 from handrail.storage.review import Doubt
@@ -24,9 +24,9 @@ async def hire(desk):
     robin = await staff.add_staff(
         desk.db, "robin@lantern.example", "Robin", PASSWORD, stores=stores
     )
-    await logins.sign_in(desk.db, ADMIN, PASSWORD, Caller("192.0.2.7", "a browser"))
+    await logins.sign_in(desk.db, ADMIN, PASSWORD, Client("192.0.2.7", "a browser"))
     with suppress(Refused):
-        await logins.sign_in(desk.db, robin.email, "a wrong password", Caller("192.0.2.8"))
+        await logins.sign_in(desk.db, robin.email, "a wrong password", Client("192.0.2.8"))
     await invitations.invite(desk.db, "new@lantern.example", "staff", None, admin)
     return admin, robin
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from time import monotonic
 
-from handrail.desk.expectations import Expectation
+from handrail.desk.outlook import Outlook
 from handrail.desk.parts import Core, Part
 from handrail.desk.presence import Presence
 from handrail.desk.stores import Store
@@ -32,7 +32,7 @@ class Lobby(Part):
         self._presence, self._visitors, self._waiting = presence, visitors, waiting
         self.signs: dict[str, Signs] = {}
         """By the address of each agent that has been looked at."""
-        self._expected: dict[str, Expectation] = {}
+        self._expected: dict[str, Outlook] = {}
         self._places: dict[str, int] = {}
         self._counted = monotonic()
 
@@ -56,7 +56,7 @@ class Lobby(Part):
     async def tick(self) -> None:
         for address in self.signs.keys() & self.core.versions.addressed.keys():
             await self.look(store := self.core.versions.addressed[address])
-            expected = self._waiting.expectation(store)  # Opening hours begin and end unannounced.
+            expected = self._waiting.outlook(store)  # Opening hours begin and end unannounced.
             if self._expected.get(address) != expected:
                 self._presence.wake()
             self._expected[address] = expected

@@ -9,7 +9,7 @@ from sqlmodel import Session, col, delete, select
 from handrail.desk import throttle
 from handrail.desk.refusals import Refused
 from handrail.desk.staff import authenticate, normal_email, set_password
-from handrail.desk.throttle import Caller
+from handrail.desk.throttle import Client
 from handrail.storage.database import Database
 from handrail.storage.tables import Login, Staff, now
 from handrail.storage.tokens import digest
@@ -24,15 +24,15 @@ class SignedIn:
     csrf: str
 
 
-async def sign_in(db: Database, email: str, password: str, caller: Caller | None = None) -> str:
+async def sign_in(db: Database, email: str, password: str, client: Client | None = None) -> str:
     """Start a login and give its token."""
-    caller = caller or Caller()
-    if (staff := await _try_password(db, email, password, caller)) is None:
+    client = client or Client()
+    if (staff := await _try_password(db, email, password, client)) is None:
         raise Refused(NO_MATCH)
-    return await start_login(db, staff, caller)
+    return await start_login(db, staff, client)
 
 
-async def start_login(db: Database, staff: Staff, caller: Caller) -> str:
+async def start_login(db: Database, staff: Staff, client: Client) -> str:
     token, at = secrets.token_urlsafe(), now()
 
     def start(session: Session) -> None:
@@ -40,7 +40,7 @@ async def start_login(db: Database, staff: Staff, caller: Caller) -> str:
         current = session.get(Staff, staff.id, with_for_update=True)
         if current is None or current.disabled or current.password_hash != staff.password_hash:
             raise Refused(NO_MATCH)
-        throttle.know_browser(session, staff.email, caller)
+        throttle.know_browser(session, staff.email, client)
         session.exec(delete(Login).where(col(Login.expires) <= at))
         session.add(
             Login(
@@ -73,19 +73,19 @@ async def sign_out(db: Database, token: str) -> None:
 
 
 async def change_password(
-    db: Database, staff: Staff, token: str, old: str, new: str, caller: Caller
+    db: Database, staff: Staff, token: str, old: str, new: str, client: Client
 ) -> None:
     """End the account's other logins, and keep the one with this token."""
     # Tries count against this login, so whoever has stolen it gains nothing by changing address.
-    if await _try_password(db, staff.email, old, Caller(network=digest(token))) is None:
+    if await _try_password(db, staff.email, old, Client(network=digest(token))) is None:
         raise Refused("That is not your current password.")
     await set_password(db, staff.email, new, by=staff, keep_login=digest(token))
-    await db.write(lambda session: throttle.know_browser(session, staff.email, caller))
+    await db.write(lambda session: throttle.know_browser(session, staff.email, client))
 
 
-async def _try_password(db: Database, email: str, password: str, caller: Caller) -> Staff | None:
+async def _try_password(db: Database, email: str, password: str, client: Client) -> Staff | None:
     email = normal_email(email)
-    source = await db.write(lambda session: throttle.count_try(session, email, caller))
+    source = await db.write(lambda session: throttle.count_try(session, email, client))
     if staff := await authenticate(db, email, password):
         await db.write(lambda session: throttle.forgive(session, email, source))
     return staff

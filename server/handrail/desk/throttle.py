@@ -29,20 +29,20 @@ class Throttled(Refused):
 
 
 @dataclass(frozen=True)
-class Caller:
+class Client:
     network: str = ""
     browser: str = ""
     """A random token that the browser keeps."""
 
 
-def count_try(session: Session, email: str, caller: Caller) -> str:
+def count_try(session: Session, email: str, client: Client) -> str:
     """Count a try and give its source, or raise `Throttled`.
 
     It counts before the password is checked, so that tries made at once cannot all slip through.
     """
     account, at = digest(email), now()
-    known = session.get(KnownBrowser, (account, digest(caller.browser)))
-    source = known.token_hash if known and known.expires > at else caller.network
+    known = session.get(KnownBrowser, (account, digest(client.browser)))
+    source = known.token_hash if known and known.expires > at else client.network
     session.exec(delete(PasswordTry).where(col(PasswordTry.at) <= at - WINDOW))
     related = or_(PasswordTry.account == account, PasswordTry.source == source)
     tries = session.exec(select(PasswordTry).where(related).order_by(col(PasswordTry.at))).all()
@@ -63,10 +63,10 @@ def forgive(session: Session, email: str, source: str) -> None:
     session.exec(delete(PasswordTry).filter_by(account=digest(email), source=source))
 
 
-def know_browser(session: Session, email: str, caller: Caller) -> None:
+def know_browser(session: Session, email: str, client: Client) -> None:
     session.exec(delete(KnownBrowser).where(col(KnownBrowser.expires) <= now()))
-    if caller.browser:
-        key = {"account": digest(email), "token_hash": digest(caller.browser)}
+    if client.browser:
+        key = {"account": digest(email), "token_hash": digest(client.browser)}
         session.merge(KnownBrowser(**key, expires=now() + BROWSER_KNOWN_FOR))
 
 

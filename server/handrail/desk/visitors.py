@@ -10,7 +10,7 @@ from handrail.desk import customer_view
 from handrail.desk.config.widget import NOTICE_LIMIT
 from handrail.desk.conversations import check_message
 from handrail.desk.floods import Floods
-from handrail.desk.identity.tokens import SignedIn
+from handrail.desk.identity.tokens import ShopToken
 from handrail.desk.journal import Decision
 from handrail.desk.masking import mask_cards
 from handrail.desk.parts import Core, Part
@@ -49,7 +49,7 @@ class Caller:
     conversation: str
     visitor: str
     address: str
-    signed_in: SignedIn | None = None
+    signed_in: ShopToken | None = None
 
 
 class Visitors(Part):

@@ -10,8 +10,8 @@ from sqlmodel import Session
 from handrail.desk import alerts
 from handrail.desk.catch_up_mail import catch_up_mail
 from handrail.desk.customer_view import shown
-from handrail.desk.expectations import Expectation, expect, tell_of_the_wait
 from handrail.desk.journal import Decision
+from handrail.desk.outlook import Outlook, outlook_of, tell_of_the_wait
 from handrail.desk.owed import Owed, owed_by
 from handrail.desk.parts import Core, Part
 from handrail.desk.presence import Presence
@@ -43,8 +43,8 @@ class Waiting(Part):
         self.presence = presence
         self.clock: Callable[[], datetime] = now
 
-    def expectation(self, store: Store) -> Expectation:
-        return expect(store, self.presence.online(store.id), self.clock())
+    def outlook(self, store: Store) -> Outlook:
+        return outlook_of(store, self.presence.online(store.id), self.clock())
 
     async def leave_email(self, store_id: str, conversation: str, email: str) -> None:
         """Sends nothing itself, so the form is no way to mail a stranger. Raises `Refused`."""
@@ -121,7 +121,7 @@ class Waiting(Part):
         if not (queued := owed.queued):
             return None
         late = queued.at + timedelta(minutes=store.settings.hours.answer_minutes)
-        expected = self.expectation(store)
+        expected = self.outlook(store)
         nobody = state.view.status == "waiting" and not expected.online
         if not owed.told and (nobody or at >= late):
             asked = tell_of_the_wait(store, owed.address, expected, nobody_there=nobody)

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from handrail.desk.customer_view import Offers
-from handrail.desk.expectations import Expectation
+from handrail.desk.outlook import Outlook
 from handrail.dialogue.view import Status
 from handrail.http.templates import render
 
@@ -19,7 +19,7 @@ class Surroundings(NamedTuple):
     offers: Offers
     notice: str
     agent_off: bool
-    expectation: Expectation
+    outlook: Outlook
     place: int | None
     staff_typing: bool
 

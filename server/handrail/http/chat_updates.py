@@ -115,7 +115,7 @@ class Updates:
             offers=self._offers,
             notice=signs.notice,
             agent_off=signs.mode in WITHOUT_AGENT,
-            expectation=desk.waiting.expectation(self._store),
+            outlook=desk.waiting.outlook(self._store),
             place=place,
             staff_typing=desk.presence.is_typing(self._conversation, "staff"),
         )

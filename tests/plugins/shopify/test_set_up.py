@@ -3,7 +3,7 @@ from pydantic import ValidationError
 
 from handrail import SelfCheck
 from handrail_shopify.admin import Admin, App
-from handrail_shopify.check import ShopifyCheck
+from handrail_shopify.checking import ShopifyCheck
 from handrail_shopify.settings import Settings
 from support.refund_stories import store_on
 from support.shopify import CLIENT_ID, SCOPES, TOKEN

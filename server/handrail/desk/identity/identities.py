@@ -10,7 +10,7 @@ from sqlmodel import Session, col, delete
 from handrail.desk.identity import codes, guessing
 from handrail.desk.identity.code_calls import with_code_tools
 from handrail.desk.identity.hashing import Hasher
-from handrail.desk.identity.tokens import SignedIn
+from handrail.desk.identity.tokens import ShopToken
 from handrail.desk.parts import Core, Part
 from handrail.desk.stores import Store
 from handrail.desk.visitors import Caller, context_news
@@ -81,7 +81,7 @@ class Identities(Part):
         await self.core.db.write(prune)
 
 
-def _token_news(store: Store, user: SignedIn, view: View) -> list[Event]:
+def _token_news(store: Store, user: ShopToken, view: View) -> list[Event]:
     """The proof is renewed while the token lasts, and not so often as to fill the log."""
     at, known = now(), view.verified
     left = user.left(at, timedelta(minutes=store.settings.identity.verified_minutes))

@@ -13,7 +13,7 @@ CLOCKS_DIFFER = timedelta(minutes=1)
 
 
 @dataclass(frozen=True)
-class SignedIn:
+class ShopToken:
     email: str
     expires: int
     """In seconds since 1970."""
@@ -25,7 +25,7 @@ class SignedIn:
         return timedelta(seconds=max(0, min(self.expires - start, int(most.total_seconds()))))
 
 
-def read_token(token: str, secret: str) -> SignedIn:
+def read_token(token: str, secret: str) -> ShopToken:
     """One that has expired still says whose chat it is. Raises `Refused`."""
     import jwt  # Slow to load, and most stores take no tokens.
 
@@ -41,7 +41,7 @@ def read_token(token: str, secret: str) -> SignedIn:
             options={"require": ["email", "exp"], "verify_exp": False, "verify_sub": False},
             leeway=CLOCKS_DIFFER,
         )
-        return SignedIn(email_address(str(claims["email"])).lower(), int(claims["exp"]), token)
+        return ShopToken(email_address(str(claims["email"])).lower(), int(claims["exp"]), token)
     except jwt.InvalidSignatureError:
         raise Refused("The token was not signed with the secret that secret_env names.") from None
     except jwt.InvalidTokenError as error:

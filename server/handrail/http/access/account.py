@@ -26,7 +26,7 @@ async def account(request: Request, login: SignedIn) -> Response:
     db, form, token = desk_of(request).db, await request.form(), request.cookies[LOGIN_COOKIE]
     try:
         old, new = str(form.get("current", "")), new_password_in(form)
-        await logins.change_password(db, login.staff, token, old, new, door.caller_of(request))
+        await logins.change_password(db, login.staff, token, old, new, door.client_of(request))
     except Refused as refusal:
         return door.refusing(_page(request, login, 400, problem=str(refusal)), refusal)
     return RedirectResponse("/inbox/account?changed", 303)

@@ -9,7 +9,7 @@ from starlette.responses import RedirectResponse, Response
 
 from handrail.desk import logins
 from handrail.desk.refusals import Refused
-from handrail.desk.throttle import BROWSER_KNOWN_FOR, Caller, Throttled
+from handrail.desk.throttle import BROWSER_KNOWN_FOR, Client, Throttled
 from handrail.http.access.identity import LOGIN_COOKIE, from_our_page, set_cookie
 from handrail.http.callers import network_behind
 from handrail.http.lookups import desk_of
@@ -34,9 +34,9 @@ def is_our_form(request: Request, form: FormData) -> bool:
     return from_our_page(request, form.get("csrf"), request.cookies.get(FORM_COOKIE))
 
 
-def caller_of(request: Request) -> Caller:
+def client_of(request: Request) -> Client:
     network = network_behind(request)
-    return Caller(network, request.cookies.get(BROWSER_COOKIE) or secrets.token_urlsafe())
+    return Client(network, request.cookies.get(BROWSER_COOKIE) or secrets.token_urlsafe())
 
 
 def refusing(response: Response, refusal: Refused) -> Response:
@@ -45,12 +45,12 @@ def refusing(response: Response, refusal: Refused) -> Response:
     return response
 
 
-async def let_in(request: Request, token: str, caller: Caller, destination: str) -> Response:
+async def let_in(request: Request, token: str, client: Client, destination: str) -> Response:
     if replaced := request.cookies.get(LOGIN_COOKIE):
         await logins.sign_out(desk_of(request).db, replaced)
     response = RedirectResponse(destination, 303)
     set_cookie(request, response, LOGIN_COOKIE, token)
     set_cookie(
-        request, response, BROWSER_COOKIE, caller.browser, lasts=BROWSER_KNOWN_FOR, path="/inbox"
+        request, response, BROWSER_COOKIE, client.browser, lasts=BROWSER_KNOWN_FOR, path="/inbox"
     )
     return response

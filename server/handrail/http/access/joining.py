@@ -31,13 +31,13 @@ async def join(request: Request) -> Response:
         return _page(request, 410, str(refusal))
     if "password" not in form:
         return _page(request, 200, "", invitation, token)
-    caller = door.caller_of(request)
+    client = door.client_of(request)
     try:
         account = await invitations.accept(db, token, name, new_password_in(form))
-        login = await logins.start_login(db, account, caller)
+        login = await logins.start_login(db, account, client)
     except Refused as refusal:
         return _page(request, 400, str(refusal), invitation, token, name)
-    return await door.let_in(request, login, caller, "/inbox")
+    return await door.let_in(request, login, client, "/inbox")
 
 
 def _page(

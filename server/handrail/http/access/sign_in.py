@@ -31,15 +31,15 @@ async def show_form(request: Request) -> Response:
 
 
 async def sign_in(request: Request) -> Response:
-    form, caller = await request.form(max_files=0), door.caller_of(request)
+    form, client = await request.form(max_files=0), door.client_of(request)
     email, password = str(form.get("email", "")), str(form.get("password", ""))
     if not door.is_our_form(request, form):
         return await _form(request, 403, email, door.EXPIRED)
     try:
-        token = await logins.sign_in(desk_of(request).db, email, password, caller)
+        token = await logins.sign_in(desk_of(request).db, email, password, client)
     except Refused as refusal:
         return door.refusing(await _form(request, 400, email, str(refusal)), refusal)
-    return await door.let_in(request, token, caller, _destination(request))
+    return await door.let_in(request, token, client, _destination(request))
 
 
 async def sign_out(request: Request) -> Response:

@@ -17,7 +17,7 @@ NAMES_SHOWN = 3
 
 
 @dataclass(frozen=True)
-class Expectation:
+class Outlook:
     open: bool
     opens: str
     """The next opening in words. Empty while it is open, or if none is in sight."""
@@ -26,13 +26,13 @@ class Expectation:
     """All of that in a few of the store's own words."""
 
 
-def expect(store: Store, online: Sequence[str], at: datetime) -> Expectation:
+def outlook_of(store: Store, online: Sequence[str], at: datetime) -> Outlook:
     # Shifts begin and end on the minute, and every update to every customer asks.
-    return _expect(store, tuple(online), at.replace(second=0, microsecond=0))
+    return _outlook_of(store, tuple(online), at.replace(second=0, microsecond=0))
 
 
 @lru_cache(maxsize=64)
-def _expect(store: Store, online: tuple[str, ...], at: datetime) -> Expectation:
+def _outlook_of(store: Store, online: tuple[str, ...], at: datetime) -> Outlook:
     settings = store.settings
     opening = next_open(settings.hours.open, settings.hours.holidays, settings.time_zone, at)
     is_open = opening == at
@@ -45,11 +45,11 @@ def _expect(store: Store, online: tuple[str, ...], at: datetime) -> Expectation:
         )
     else:
         text = store.line("team.closed", when=opens) if opens else store.line("team.away")
-    return Expectation(is_open, opens, online, text)
+    return Outlook(is_open, opens, online, text)
 
 
 def tell_of_the_wait(
-    store: Store, address: str | None, expected: Expectation, *, nobody_there: bool
+    store: Store, address: str | None, expected: Outlook, *, nobody_there: bool
 ) -> EmailAsked:
     why: Literal["nobody-there", "no-answer"] = "nobody-there" if nobody_there else "no-answer"
     if expected.opens:
