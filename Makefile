@@ -16,11 +16,11 @@ setup: .venv/.synced ## Build .venv from uv.lock
 demo: setup ## Serve the example stores; pass options as ARGS="--port 9000"
 	$(BIN)/handrail demo $(ARGS)
 
-test: setup ## Run the tests, getting Chromium and Node if they are missing
+test: setup ## Run the tests, getting Chromium, PostgreSQL and Node if they are missing
 	@.ci/get-chromium
 	@.ci/get-postgres >/dev/null
 	@.ci/get-stripe-mock
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
+	$(BIN)/pytest --numprocesses 3 --dist loadfile $(ARGS)
 
 lint: setup ## Check style, types and the direction of imports
 	$(BIN)/ruff check .

@@ -1,6 +1,5 @@
 """Takes the README's pictures of the real demo: `python tests/screenshots.py [FOLDER]`."""
 
-import shutil
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -8,6 +7,7 @@ from tempfile import TemporaryDirectory
 from playwright.sync_api import expect, sync_playwright
 
 from handrail.desk.stores import load_store
+from support.chromium import launch
 from support.inbox import ROBIN, Customer, hire, sign_in, wait_until_live
 from support.server import LiveServer
 from support.widget import open_chat, say
@@ -67,7 +67,7 @@ def main(folder):
     with TemporaryDirectory() as data, sync_playwright() as playwright:
         store = load_store("outdoor", Path(data))
         store.prepare_reader()
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        browser = launch(playwright)
         with LiveServer(Path(data), [store], demo=True) as server:
             take_pictures(browser, server, folder)
 

@@ -35,6 +35,7 @@ sys.path.insert(0, str(ROOT / "tests"))
 from handrail.desk.stores import find_store  # noqa: E402
 from support import inbox, widget  # noqa: E402
 from support.chat_socket import Customer  # noqa: E402
+from support.chromium import launch  # noqa: E402
 
 HANDRAIL = Path(sys.executable).with_name("handrail")
 HOST = "shop.example"
@@ -90,7 +91,7 @@ def in_the_browser(port, certificate, restart):
     site = f"https://{HOST}:{port}"
     expect.set_options(timeout=90_000)
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags)
+        browser = launch(playwright, args=flags)
         shop, staff = browser.new_page(), browser.new_page()
         for page in (shop, staff):
             page.set_default_timeout(90_000)

@@ -1,7 +1,7 @@
-import shutil
-
 import pytest
 from playwright.sync_api import expect, sync_playwright
+
+from support.chromium import launch
 
 expect.set_options(timeout=15_000)
 
@@ -10,7 +10,7 @@ expect.set_options(timeout=15_000)
 @pytest.fixture(scope="module")
 def browser():
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        browser = launch(playwright)
         yield browser
         browser.close()
 
