@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
 from babel import Locale
@@ -41,7 +42,7 @@ def find(pattern: str, text: str, locale: str) -> list[Found]:
         return list(_emails(text))
     # The digits in an address of email are no number of any kind.
     text = _EMAIL.sub("@", text)
-    region = Locale.parse(locale).territory
+    region = _region_of(locale)
     match pattern:
         case "phone":
             matches = PhoneNumberMatcher(text, region, Leniency.POSSIBLE)
@@ -54,6 +55,11 @@ def find(pattern: str, text: str, locale: str) -> list[Found]:
         case "postcode":
             pattern = _POSTCODES.get(region or "", r"\d{4,6}")
     return _shaped(re.compile(pattern), text)
+
+
+@cache
+def _region_of(locale: str) -> str | None:
+    return Locale.parse(locale).territory
 
 
 def _emails(text: str) -> Iterator[Found]:

@@ -24,6 +24,8 @@ def unread_for(turn: Turn, slot: Slot) -> list[Message]:
 def fresh_candidates(turn: Turn, slot: Slot) -> list[Candidate]:
     """The candidates in those messages, less any that another slot has a better claim to."""
     view = turn.view
+    if all(c.slot != slot.name for c in view.candidates):
+        return []
     unread = {message.seq for message in unread_for(turn, slot)}
     asked = view.pending.asked.slots if view.pending else ()
     others = [c for c in view.candidates if c.slot != slot.name]

@@ -51,10 +51,8 @@ async def take_turn(
                 continue
             if not all(can_answer(reader, question.kind) for question in questions):
                 return fail(turn, CANNOT_JUDGE, "low_confidence")
-            with anyio.fail_after(deadline - anyio.current_time()):
-                readings = await read(
-                    reader, for_readers(service, turn.view), questions, service.gates
-                )
+            transcript, left = for_readers(service, turn.view), deadline - anyio.current_time()
+            readings = await read(reader, transcript, questions, service.gates, left)
             questions = responding.send(readings)
     except StopIteration:
         return turn.events
@@ -70,9 +68,13 @@ async def take_turn(
 
 
 async def read(
-    reader: Reader, transcript: Sequence[Utterance], questions: Sequence[Question], gates: Gates
+    reader: Reader,
+    transcript: Sequence[Utterance],
+    questions: Sequence[Question],
+    gates: Gates,
+    seconds: float = READER_TIMEOUT,
 ) -> list[Reading]:
     began = time.perf_counter()
-    with anyio.fail_after(READER_TIMEOUT):
+    with anyio.fail_after(seconds):
         answers = await reader.read(transcript, questions)
     return judge_all(questions, answers, gates, (time.perf_counter() - began) * 1000)
