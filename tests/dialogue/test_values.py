@@ -99,3 +99,14 @@ async def test_an_earlier_value_can_be_corrected_while_another_is_asked_for():
     chat = await chat_after("return please", "3030303030 lee@example.com", "oops 7770003333")
     assert chat.last.calls[0]["values"]["order_id"] == "7770003333"
     assert chat.last.slots == ["item"]
+
+
+async def test_a_doubted_item_is_forgotten_with_its_order():
+    script = {
+        "one is missing": {"intent": "missing-item"},
+        "hm": {"missing_item": {"backpack": 0.7}},
+    }
+    chat = await chat_after("one is missing", THREE_ITEMS, "hm", script=script)
+    assert (chat.last.action, chat.last.values) == ("check-value", {"missing_item": "backpack"})
+    corrected = await chat.send(BOOTS)
+    assert corrected.action == "handoff" and "backpack" not in corrected.said

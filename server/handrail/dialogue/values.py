@@ -111,7 +111,7 @@ def _record(turn: Turn, slot: Slot, name: str) -> e.FoundRecord | None:
 
 
 def _clear_picks_within(turn: Turn, record: e.FoundRecord | None) -> None:
-    for name in list(turn.view.values) if record else ():
+    for name in [*turn.request.doubts, *turn.view.values] if record else ():
         if record and turn.service.slots[name].records in record.records:
             turn.emit(e.ValueCleared(slot=name))
 
@@ -123,6 +123,10 @@ def undo_steps_using(turn: Turn, name: str) -> None:
             undone.clear()  # A change that was made stands, and so does all that led to it.
         elif undone or name in ended.used:
             undone.append(step)
+    for doubted in list(turn.request.doubts):
+        # A yes to it would pick a record that is no longer on offer.
+        if turn.service.slots[doubted].records and turn.records(doubted)[0] in undone:
+            turn.emit(e.ValueCleared(slot=doubted))
     if undone:
         turn.emit(e.StepsUndone(steps=tuple(undone)))
     for value in list(turn.view.values.values()):
