@@ -196,3 +196,10 @@ async def test_erasure_leaves_the_customer_in_no_row(shop):
     assert still_held() == list(PERSONAL)
     await shop.desk.privacy.erase_now([ana.id], ADMIN)
     assert still_held() == []
+
+
+async def test_an_export_links_to_an_article_in_full(shop):
+    ana = Chat(shop.desk, "ana")
+    await ana.say("I read /help-articles/outdoor/returns")
+    archive = await shop.desk.privacy.export([ana.id], ADMIN, public_url="https://desk.example")
+    assert b"https://desk.example/help-articles/outdoor/" in b"".join(unzipped(archive).values())

@@ -129,6 +129,12 @@ async def test_what_was_seen_or_answered_is_not_mailed(shop, host):
     assert host.mails == []
 
 
+async def test_a_mail_links_to_an_article_in_full(shop, host):
+    await reply(shop, await leaves_email(shop), "See /help-articles/outdoor/returns")
+    await shop.after(minutes=3)
+    assert f"See {PUBLIC_URL}/help-articles/outdoor/returns" in words(host.mails[0])
+
+
 async def test_the_link_opens_one_chat_for_a_week_and_is_not_stored(shop, host):
     ana, waiting = await leaves_email(shop), shop.desk.waiting
     await reply(shop, ana, "Hello")

@@ -185,6 +185,15 @@ def test_private_notes_reach_neither_socket_nor_transcript(server, arrive):
     assert "between us" not in transcript + customer.html + arrive(customer.token).html
 
 
+def test_a_transcript_links_to_an_article_in_full(server, arrive):
+    customer = claimed(server, arrive())
+    said = "See /help-articles/outdoor/returns or https://shop.example/help-articles/a"
+    server.run(server.desk.handoffs.reply(customer.id, server.kim, said, "1"))
+    with StaffClient(server) as client:
+        transcript = client.get("/chat/outdoor/transcript", headers=customer.headers).text
+    assert said.replace("See ", f"See {server.url}") in transcript
+
+
 def test_an_admin_pins_removes_and_restores_the_notice(server, arrive):
     customer = arrive()
     assert "From the file" in customer.region("pinned")

@@ -10,6 +10,7 @@ from handrail.desk.stores import Store
 from handrail.sending.addresses import mailbox_of
 from handrail.sending.letters import Letter
 from handrail.service.alerts import DeliveryError
+from handrail.service.links import in_full
 from handrail.storage import follow_ups
 from handrail.storage.database import Database
 from handrail.storage.deliveries import Delivery, KeptMail
@@ -42,6 +43,7 @@ async def carry(
         letter = Letter.model_validate_json(delivery.body)
         path = await db.write(lambda session: _way_back(session, delivery, letter, at))
         letter.link = public_url + path
+        letter.quotes = [(who, in_full(words, public_url)) for who, words in letter.quotes]
         return await _mail(db, store, delivery, letter, at)
     if not (destination := store.destinations.get(delivery.destination)):
         raise DeliveryError("This destination is no longer in store.toml.", permanent=True)

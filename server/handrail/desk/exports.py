@@ -12,6 +12,7 @@ from handrail.desk.order_copies import Copies
 from handrail.desk.stores import Store
 from handrail.dialogue.desk_events.visitors import ContextSet, Rated
 from handrail.dialogue.desk_events.waiting import EmailLeft
+from handrail.service.links import in_full
 from handrail.service.returns import Return
 from handrail.storage import returns
 from handrail.storage.memory import KeptDetail
@@ -37,6 +38,7 @@ def archive(
     holdings: Sequence[Holding],
     copies: Sequence[Copies],
     stores: Mapping[str, Store],
+    public_url: str,
 ) -> bytes:
     with BytesIO() as buffer:
         with ZipFile(buffer, "w", ZIP_DEFLATED) as zipped:
@@ -46,14 +48,17 @@ def archive(
             for holding in holdings:
                 row = holding.row
                 folder = f"{row.created:%Y-%m-%d}-{row.store}-{row.id[:8]}"
-                for name, content in _files(session, holding, stores[row.store]):
+                for name, content in _files(session, holding, stores[row.store], public_url):
                     zipped.writestr(f"{folder}/{name}", content)
         return buffer.getvalue()
 
 
-def _files(session: Session, holding: Holding, store: Store) -> Iterator[tuple[str, str | bytes]]:
+def _files(
+    session: Session, holding: Holding, store: Store, public_url: str
+) -> Iterator[tuple[str, str | bytes]]:
     entries = holding.entries
-    yield "chat.txt", f"Your chat with {store.settings.name}\n\n{transcript_text(entries, store)}"
+    chat = in_full(transcript_text(entries, store), public_url)
+    yield "chat.txt", f"Your chat with {store.settings.name}\n\n{chat}"
     if details := "".join(f"{line}\n" for line in _details(holding)):
         yield "details.txt", details
     if kept := session.exec(select(KeptDetail).filter_by(conversation=holding.row.id)).all():

@@ -57,13 +57,19 @@ class Privacy(Part):
         return list(filter(None, found))
 
     async def export(
-        self, conversations: Collection[str], by: Actor, copies: Sequence[Copies] = ()
+        self,
+        conversations: Collection[str],
+        by: Actor,
+        copies: Sequence[Copies] = (),
+        public_url: str = "",
     ) -> bytes:
         """A ZIP file that is fit to pass on to the customer."""
         found, stores = await self.of_conversations(conversations), self.core.stores
         if absent := sorted({each.row.store for each in found} - set(stores)):
             raise Refused(f"The store {absent[0]} is not loaded, so its chats cannot be exported.")
-        archive = await self.core.db.read(lambda s: exports.archive(s, found, copies, stores))
+        archive = await self.core.db.read(
+            lambda s: exports.archive(s, found, copies, stores, public_url)
+        )
 
         def note(session: Session) -> None:
             for each in found:

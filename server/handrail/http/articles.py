@@ -12,7 +12,7 @@ from handrail.desk.logins import SignedIn
 from handrail.http.access.guards import staff_only
 from handrail.http.lookups import conversation_for, desk_of, desk_url
 from handrail.http.templates import PRIVATE, page
-from handrail.service.links import ARTICLE_PAGES
+from handrail.service.links import ARTICLE_PAGES, in_full
 
 OFFERED = 5
 
@@ -38,12 +38,8 @@ async def offer(request: Request, login: SignedIn) -> Response:
     question = request.query_params.get("question", "")[:MESSAGE_LIMIT]
     searched = await store.knowledge.search(question, OFFERED)
     here = desk_url(request)
-    found = [each.model_dump() | {"link": _in_full(each.link, here)} for each in searched.best]
+    found = [each.model_dump() | {"link": in_full(each.link, here)} for each in searched.best]
     return JSONResponse(found, headers=PRIVATE)
-
-
-def _in_full(link: str, desk: str) -> str:
-    return desk + link if link.startswith("/") else link
 
 
 routes = [

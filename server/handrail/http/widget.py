@@ -11,8 +11,9 @@ from handrail.desk.visitors import CONTEXT_LIMIT
 from handrail.http.callers import caller_in_headers
 from handrail.http.chat_socket import chat_socket
 from handrail.http.colours import palette
-from handrail.http.lookups import desk_of, store_in_path
+from handrail.http.lookups import desk_of, desk_url, store_in_path
 from handrail.http.templates import PRIVATE, page, render
+from handrail.service.links import in_full
 
 CACHED_BRIEFLY = {"Cache-Control": "public, max-age=300"}
 
@@ -72,7 +73,7 @@ async def transcript(request: Request) -> Response:
     caller = await caller_in_headers(request)
     entries = await desk_of(request).conversations.entries(caller.conversation)
     text = f"Chat with {caller.store.settings.name}\n\n{transcript_text(entries, caller.store)}"
-    return PlainTextResponse(text, headers=PRIVATE)
+    return PlainTextResponse(in_full(text, desk_url(request)), headers=PRIVATE)
 
 
 routes = [

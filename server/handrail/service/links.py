@@ -39,6 +39,11 @@ def article_page(address: str) -> str:
     return match[1] if match else ""
 
 
+def in_full(text: str, desk: str) -> str:
+    """With the desk's address before each path to an article's page, to be read elsewhere."""
+    return re.sub(rf"(?<!\S)(?={ARTICLE_PAGES})", lambda _: desk.rstrip("/"), text)
+
+
 def image_policy(hosts: Sequence[str]) -> str:
     """The content security directive that lets a page show cards' pictures."""
     sources = [f"{scheme}://{host}:*" for host in hosts for scheme in ("https", "http")]

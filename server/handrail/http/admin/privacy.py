@@ -13,7 +13,7 @@ from handrail.desk.logins import SignedIn
 from handrail.desk.order_copies import Copies
 from handrail.desk.refusals import Refused
 from handrail.http.access.guards import FORM_LIMIT, Endpoint, Handler, admin_only
-from handrail.http.lookups import desk_of
+from handrail.http.lookups import desk_of, desk_url
 from handrail.http.templates import PRIVATE, page
 
 HOME = "/admin/privacy"
@@ -52,7 +52,7 @@ async def find(request: Request, login: SignedIn) -> Response:
 
 async def export(request: Request, login: SignedIn) -> Response:
     ticked, copies = await _ticked(request)
-    archive = await desk_of(request).privacy.export(ticked, login.staff, copies)
+    archive = await desk_of(request).privacy.export(ticked, login.staff, copies, desk_url(request))
     headers = {**PRIVATE, "Content-Disposition": 'attachment; filename="customer-data.zip"'}
     return Response(archive, headers=headers, media_type="application/zip")
 
