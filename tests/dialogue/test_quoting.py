@@ -7,6 +7,7 @@ import pytest
 from handrail.desk.rehearsal import rehearse
 from handrail.dialogue.desk_events.articles import Quoted, Searched
 from handrail.dialogue.fold import fold
+from handrail.dialogue.quoting import ARTICLE
 from handrail.testing import ScriptedReader
 
 WINDOW, SALE = "how long do I have to return things?", "can I return sale items?"
@@ -55,9 +56,32 @@ async def test_a_request_still_starts_its_procedure(text):
     assert (await chat.send(text)).action == "ask" and not quoted(chat)
 
 
+@pytest.mark.parametrize(
+    ("intent", "text", "passage"),
+    [
+        ("discount", "can I use two of my promo codes?", "discounts#using-a-promo-code"),
+        ("price", "price match", "discounts#do-you-price-match"),
+        ("discount", "why won't my promo code work?", None),
+        ("membership", "can you cancel my membership?", None),
+        ("product", "do you sell gift cards?", "gift-cards#buying-a-gift-card"),
+        ("product", "do you have any sale items?", None),
+        ("product", "can a tent be machine washed?", "gear-care#cleaning-and-storing-a-tent"),
+        ("product", "is the rain jacket waterproof?", None),
+        ("exchange", "how do exchanges work?", "returns#can-i-exchange-an-item"),
+        ("refund", "my boots arrived damaged, what do I do?", None),
+        ("refund-status", "what's the status of my refund?", None),
+        ("refund-status", "usually how long is my refund?", "refunds#how-long-does-a-refund-take"),
+    ],
+)
+async def test_a_passage_takes_from_an_intent_only_what_is_no_request(intent, text, passage):
+    chat = rehearse("outdoor", ScriptedReader({text: {"intent": intent}}, with_articles=True))
+    exchange = await chat.send(text)
+    assert (quoted(chat), exchange.intent) == (([passage], ARTICLE) if passage else ([], intent))
+
+
 @pytest.mark.parametrize("top_k", [1, 3])
 async def test_a_no_tries_the_next_passages_and_then_hands_off(outdoor_copy, top_k):
-    chat = with_settings(outdoor_copy, f"top_k = {top_k}\nminimum_score = 0.1")
+    chat = with_settings(outdoor_copy, f"top_k = {top_k}\nminimum_score = 0")
     await chat.send(WINDOW)
     actions = [(await chat.send("No")).action for _ in range(top_k)]
     assert actions == ["ask-fixed"] * (top_k - 1) + ["handoff"]
@@ -68,6 +92,7 @@ async def test_it_hands_off_and_quotes_nothing_under_the_minimum():
     chat = start()
     assert (await chat.send("Do you rent out tents?")).reason == "out_of_scope"
     assert not quoted(chat)
+    assert (await start().send("Who won the football?")).action == "clarify"
 
 
 async def test_a_question_in_mid_request_is_answered_and_fills_no_slot():

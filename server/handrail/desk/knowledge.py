@@ -41,7 +41,7 @@ class Knowledge:
     def page_of(self, article: Article) -> str:
         return f"{ARTICLE_PAGES}{quote(self.store)}/{quote(article.name)}"
 
-    def _found(self, score: float, article: Article, passage: Passage) -> Found:
+    def _found(self, score: float, article: Article, passage: Passage, likeness: float) -> Found:
         allowed = within(article.address, self.settings.widget.link_hosts)
         return Found(
             id=f"{article.name}#{passage.anchor}",
@@ -50,4 +50,5 @@ class Knowledge:
             text=passage.text,
             link=article.address if allowed else f"{self.page_of(article)}#{quote(passage.anchor)}",
             score=score,
+            likeness=likeness,
         )

@@ -5,26 +5,53 @@ from collections.abc import Iterable
 
 from handrail.dialogue import phrasing
 
-_LEAD = r"\W*((hi|hey|hello|ok|okay|oh|so|and|but|also|wait|btw|actually|just|first)\W+)*"
+_AS_A_RULE = "usually|typically|normally|generally|in general|on average"
+_LEAD = (
+    r"\W*((hi|hey|hello|there|ok|okay|oh|so|and|but|also|wait|btw|actually|just|first|roughly"
+    rf"|quick question|{_AS_A_RULE})\W+)*"
+)
 _ASKS_HOW_THINGS_ARE = re.compile(
-    _LEAD + r"(how (long|much|many|soon|often|quick\w*|fast|late|does|is|are)|what'?s?|which|who"
-    r"|why (do|does|is|are)|when (do|does|is|are)|where (do|does|can)|do|does|is|are|am"
-    r"|will(?! (you|u)\b))\b",
+    _LEAD + r"(how (long|much|many|soon|often|quick\w*|fast|late|does|do(?! (i|we)\b)|is|are)"
+    r"|what'?s?|which|who|why (do|does|is|are)|when (do|does|is|are)|where (do|does|can)"
+    r"|do|does|is|are|am|will(?! (you|u)\b))\b",
     re.IGNORECASE,
 )
 _ASKS = re.compile(
-    _LEAD + r"(how|when|where'?s?|why|can|could|may|should|would|will|any|i was wondering)\b",
+    _LEAD + r"(how|when|where'?s?|why|can|could|may|should|would|will|any|(i was )?wondering)\b",
+    re.IGNORECASE,
+)
+_SUPPOSES = re.compile(_LEAD + r"if\b.*\b(do|can|will|would) (i|you|it)\b", re.IGNORECASE)
+_WHAT_NOW = re.compile(
+    _LEAD + r"(what (do|can|should) (i|we|you) do|what now|can (you|u|someone) help( me)?)"
+    r"( (now|please|about (it|this|that)|with (it|this|that)))*\W*",
     re.IGNORECASE,
 )
 _OWN_ORDER = re.compile(
     r"\b(my|our|this|that|the) (\w+ )?(order|parcel|package|shipment|purchase|delivery(?! \w))\b"
     r"|\b(when|till|until|before) (\w+ )?(my|our) (\w+ ){1,4}(arrives?|delivered|gets? here)\b"
-    r"|\b(is it too late|is it possible|is there (a|any) (way|chance)|do you mind|are you able)\b",
+    r"|\bis it too late\b",
     re.IGNORECASE,
 )
+_POLITE = re.compile(
+    r"\b(is it possible|is there (a|any) (way|chance)|do you mind|are you able)\b", re.IGNORECASE
+)
 _OWN_THING = re.compile(r"\b(my|mine|our|this|these|those|it|them|me)\b", re.IGNORECASE)
+_THEIRS = re.compile(r"\b(my|our)\b(?! (bank|card|account)\b)", re.IGNORECASE)
+_ABOUT_GOODS = re.compile(
+    _LEAD + r"((what \w+ )?(is|are) (the|this|your)|which)\b"
+    r"|.*\b((you|u) (have|got|sell|stock|carry|recommend)|how much|in stock|comes? (in|with))\b",
+    re.IGNORECASE,
+)
 _IT = re.compile(r"\bit\b(?! (takes?|costs?|ok|okay|free|true|worth)\b)", re.IGNORECASE)
-_WHAT_IF = re.compile(r"\b(if|policy)\b", re.IGNORECASE)
+_WHAT_IF = re.compile(rf"\b(if|policy|{_AS_A_RULE})\b", re.IGNORECASE)
+_WENT_WRONG = re.compile(
+    r"\b((is|are|was|were|does|did|has|have|wo|ca|could)n['\u2019]?t|not|cannot|never|why|wrong"
+    r"|invalid|error|declined|rejected|expired|forgot|missing|(was|been|got|you) charged|still)\b",
+    re.IGNORECASE,
+)
+_ASKS_STAFF_TO_ACT = re.compile(
+    r"\b((can|could|would|will) (you|u|someone)|please|pls)\b.*\b(my|me|our)\b", re.IGNORECASE
+)
 
 
 def question_in(text: str) -> str:
@@ -33,9 +60,18 @@ def question_in(text: str) -> str:
         for clause in phrasing.clauses(sentence):
             if _ASKS_HOW_THINGS_ARE.match(clause) or _ASKS.match(clause):
                 return sentence[sentence.index(clause) :]
-        if sentence.endswith("?"):
+        if sentence.endswith("?") or _SUPPOSES.match(sentence):
             return sentence
     return ""
+
+
+def asks_what_now(question: str) -> bool:
+    """As "what do I do?" does, which leaves the story before it a request."""
+    return bool(_WHAT_NOW.fullmatch(question))
+
+
+def tells_of_their_own(text: str) -> bool:
+    return bool(_THEIRS.search(text)) and not _WHAT_IF.search(text)
 
 
 def about_own_order(question: str) -> bool:
@@ -44,7 +80,10 @@ def about_own_order(question: str) -> bool:
 
 def asks_how_things_are(question: str) -> bool:
     """As "how long do I have?" does, and "can I send it back?" does not."""
-    return bool(_ASKS_HOW_THINGS_ARE.match(question)) and not about_own_order(question)
+    request = about_own_order(question) or (
+        _POLITE.search(question) and not _WHAT_IF.search(question)
+    )
+    return bool(_ASKS_HOW_THINGS_ARE.match(question)) and not request
 
 
 def speaks_of_it(question: str) -> bool:
@@ -54,6 +93,17 @@ def speaks_of_it(question: str) -> bool:
 
 def in_general(question: str) -> bool:
     return not _OWN_THING.search(question) or bool(_WHAT_IF.search(question))
+
+
+def about_goods(question: str) -> bool:
+    """As "is the coat warm?" and "do you sell coats?" are, and "can a coat be washed?" is not."""
+    return bool(_ABOUT_GOODS.match(question))
+
+
+def needs_staff(text: str) -> bool:
+    """As "why won't my code work?" does, and "where does my code go?" does not."""
+    went_wrong = _WENT_WRONG.search(text) and not _WHAT_IF.search(text)
+    return bool(went_wrong or _ASKS_STAFF_TO_ACT.search(text))
 
 
 def goes_beyond(question: str, passage: str, examples: Iterable[str]) -> bool:

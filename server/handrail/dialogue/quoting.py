@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from handrail.dialogue import events as e
-from handrail.dialogue import own_words, phrasing, policy_questions, topics, values
+from handrail.dialogue import own_words, phrasing, policy_questions, precedence, topics, values
 from handrail.dialogue.desk_events.articles import Found, Quoted, Search, Searched
 from handrail.dialogue.mentions import Mention, opening_requests
 from handrail.dialogue.questions import NONE
@@ -14,10 +14,12 @@ from handrail.service.cards import Card
 ARTICLE = "help-article"
 """In the log, the intent that an article answers, and the step that asks whether it helped."""
 UNHELPED = "The help articles did not answer the question."
-ON_THE_SUBJECT = 0.6
-"""From this share of the minimum score, a question is the shop's business and goes to staff."""
+ON_THE_SUBJECT = 0.3
+"""From this likeness to a passage, a question is the shop's business and goes to staff."""
 KEYWORDS = 6
 """Words. A longer message that asks nothing and may be a request is a story, and not a search."""
+SUBJECT = 3
+"""Words. A message this short may only name what the customer wants to read about."""
 
 
 def asked_if_it_helped(turn: Turn) -> bool:
@@ -52,33 +54,36 @@ def _between_requests(
     whole = reply.topics.whole
     leans = bool(mentions) or whole.top != NONE
     own = _gave_values(turn) or policy_questions.about_own_order(question)
-    if (leans and (own or not question)) or (not question and reply.picked("more") == "done"):
+    asks = question and not policy_questions.asks_what_now(question)
+    if leans and (own or not (asks or _names_a_subject(turn, reply.text, whole.top))):
         return False
-    if not question and whole.outcome == "unsure" and len(phrasing.words(reply.text)) > KEYWORDS:
+    story = whole.outcome == "unsure" and len(phrasing.words(reply.text)) > KEYWORDS
+    if not question and (story or reply.picked("more") == "done"):
         return False
-    may_be_a_request = mentions and (
-        policy_questions.speaks_of_it(question)
-        or own_words.begin(turn, mentions[0].intent)
-        or not policy_questions.asks_how_things_are(question)
-    )
-    if may_be_a_request and not policy_questions.in_general(question):
+    intent = mentions[0].intent if mentions else ""
+    hold = precedence.hold_of(turn, intent, reply.text, question) if intent else "none"
+    if hold == "firm":
         return False
     searched = yield from _search(turn, reply.text)
     if not searched.passages:
-        near = any(each.score >= ON_THE_SUBJECT * searched.minimum for each in searched.best)
+        near = any(each.likeness >= ON_THE_SUBJECT for each in searched.best)
         if near and question and not (mentions or own) and whole.outcome == "skip":
             turn.say("article.none")
             turn.hand_off("out_of_scope", "No help article answers the question.")
         return turn.over
     best = searched.passages[0]
-    if may_be_a_request:
-        examples = turn.service.intents[mentions[0].intent].examples
-        if not policy_questions.goes_beyond(question, f"{best.heading} {best.text}", examples):
-            return False
+    if hold == "open" and not precedence.outdone(turn, intent, question, best):
+        return False
     topics.drop_guesses(turn)
     _quote(turn, best, alone=not _gave_values(turn))
     _ask_if_it_helped(turn)
     return True
+
+
+def _names_a_subject(turn: Turn, text: str, intent: str) -> bool:
+    """As "student discount" does, typed as into a search box."""
+    bare = len(phrasing.words(text)) <= SUBJECT and not policy_questions.needs_staff(text)
+    return bare and precedence.only_hands_off(turn, intent)
 
 
 def _as_an_aside(turn: Turn, reply: Reply, question: str) -> Reads[bool]:

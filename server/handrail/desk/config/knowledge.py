@@ -18,9 +18,9 @@ class KnowledgeSettings(BaseModel):
         description="How many passages the agent may quote for one question before it hands off.",
     )
     minimum_score: float = Field(
-        0.53,
+        0.6,
         ge=0,
         le=1,
         title="Minimum score",
-        description="A passage that matches the question less well than this is never quoted.",
+        description="A passage less likely than this to answer the question is never quoted.",
     )

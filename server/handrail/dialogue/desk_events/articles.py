@@ -21,6 +21,8 @@ class Found(Part):
     text: str
     link: str
     score: float
+    likeness: float = 0
+    """In meaning alone, which tells its subject and not whether it answers."""
 
 
 class Searched(Versioned):

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 from pathlib import PurePath
-from typing import Literal
+from typing import Literal, NamedTuple
 
 Base = Literal["folder", "uploads"]
 SUFFIXES = (".md", ".markdown", ".html", ".htm", ".txt")
@@ -30,6 +30,13 @@ class Article:
     address: str
     """Where the shop publishes it, if the file says."""
     passages: tuple[Passage, ...]
+
+
+class Match(NamedTuple):
+    score: float
+    article: Article
+    passage: Passage
+    likeness: float
 
 
 def slug(text: str) -> str:

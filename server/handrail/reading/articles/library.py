@@ -14,7 +14,7 @@ from handrail.reading.articles.article import (
     Article,
     BadArticle,
     Base,
-    Passage,
+    Match,
     name_of,
 )
 from handrail.service.problems import Problem
@@ -82,10 +82,8 @@ class Library:
             self._index = self._index_of((*self.folder[0].values(), *uploads))
             self.uploads = uploads
 
-    async def search(
-        self, question: str, bases: tuple[Base, ...], most: int
-    ) -> list[tuple[float, Article, Passage]]:
-        """The best first, each with its score."""
+    async def search(self, question: str, bases: tuple[Base, ...], most: int) -> list[Match]:
+        """The best first."""
         return await asyncio.get_running_loop().run_in_executor(
             _SEARCHING, lambda: self.prepare().search(question, bases, most)
         )

@@ -16,8 +16,9 @@ TWO_SLIPS_FROM = 7
 
 
 class Typos:
-    def __init__(self, encoder: Encoder, examples: Iterable[str]) -> None:
-        self._encoder = encoder
+    def __init__(self, encoder: Encoder, examples: Iterable[str], keep_first: bool = False) -> None:
+        """`keep_first` trusts a word's first letter, so that "mend" is no slip for "send"."""
+        self._encoder, self._keep_first = encoder, keep_first
         self._counts = Counter(word for example in examples for word in words(example))
         # Of two words that are as close, the commoner wins.
         self._words = [word for word, _ in self._counts.most_common()]
@@ -35,5 +36,6 @@ class Typos:
         if word in self._counts or self._encoder.knows(word):
             return word
         slips = 1 if len(word) < TWO_SLIPS_FROM else 2
-        closest = process.extractOne(word, self._words, scorer=OSA.distance, score_cutoff=slips)
+        among = [x for x in self._words if x[0] == word[0]] if self._keep_first else self._words
+        closest = process.extractOne(word, among, scorer=OSA.distance, score_cutoff=slips)
         return closest[0] if closest else word
