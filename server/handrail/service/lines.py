@@ -11,10 +11,7 @@ from handrail.service.templates import JINJA, parse
 from handrail.service.waiting_lines import WAITING_LINES
 
 STOCK_LINES = {
-    "greeting": (
-        "Hi! I'm {% if agent_name | default('') %}{{ agent_name }}, {% endif %}"
-        "the automated assistant at {{ store }}. What can I help you with?"
-    ),
+    "greeting": "Hi! I'm the automated assistant at {{ store }}. What can I help you with?",
     "greeting-staff-only": (
         "Hi! Write your message here, and it goes straight to a person at {{ store }}."
     ),

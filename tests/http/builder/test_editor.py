@@ -1,6 +1,7 @@
 import pytest
 
 from handrail.desk.stores import example_stores, load_store
+from handrail.desk.tuning.tones import TONES
 from handrail.http.builder.tabs import tabs_for
 from handrail.testing import ScriptedReader
 from support.builder import Editor, words_in
@@ -51,6 +52,15 @@ def test_an_invalid_value_is_saved_and_blamed_and_blocks_publishing(editor, fiel
     refused = editor.publish()
     assert refused.status_code == 409 and "Fix this before you publish" in refused.text
     assert editor.agent.production is None
+
+
+def test_the_greeting_is_shown_as_a_plain_sentence_that_follows_the_persona(editor):
+    for tone in TONES:
+        editor.type("persona.tone", tone)
+        for name in ("Robin", ""):
+            greeting = editor.type("persona.name", name).json()["fields"]["lines.greeting"]["text"]
+            assert "{%" not in greeting
+            assert ("{{ agent_name }}" in greeting) == bool(name)
 
 
 def test_only_listed_keys_and_choices_are_taken(editor, monkeypatch):

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from handrail.desk.config.persona import PersonaSettings
 from handrail.desk.settings import StoreSettings
-from handrail.desk.tuning.tones import TONES
+from handrail.desk.tuning.tones import GREETINGS_BY_NAME, TONES
 from handrail.service.checks import problems_in_template
 from handrail.service.lines import STOCK_LINES
 from handrail.service.problems import Problem
@@ -31,6 +31,8 @@ def with_wording(
     service: CheckedService, settings: StoreSettings, problems: list[Problem]
 ) -> CheckedService:
     preset = dict(TONES[settings.persona.tone])
+    if settings.persona.name:
+        preset["greeting"] = GREETINGS_BY_NAME[settings.persona.tone]
     for reason, lines in _WITHOUT_A_PERSON.items():
         preset |= lines if service.conduct.place_for(reason) != "inbox" else {}
     lines = dict(service.lines)

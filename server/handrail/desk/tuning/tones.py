@@ -8,8 +8,7 @@ TONES: Mapping[Tone, Mapping[str, str]] = {
     "standard": {},
     "friendly": {
         "greeting": (
-            "Hi there! I'm {% if agent_name %}{{ agent_name }}, {% endif %}the automated assistant"
-            " at {{ store }}. What can I do for you today?"
+            "Hi there! I'm the automated assistant at {{ store }}. What can I do for you today?"
         ),
         "ask-intent": "What can I do for you?",
         "hello": "Hi there!",
@@ -44,8 +43,7 @@ TONES: Mapping[Tone, Mapping[str, str]] = {
     },
     "formal": {
         "greeting": (
-            "Welcome to {{ store }}. I am {% if agent_name %}{{ agent_name }}, {% endif %}an "
-            "automated assistant. How may I help you?"
+            "Welcome to {{ store }}. I am an automated assistant. How may I help you?"
         ),
         "ask-intent": "How may I help you?",
         "hello": "Good day.",
@@ -82,8 +80,7 @@ TONES: Mapping[Tone, Mapping[str, str]] = {
     },
     "brief": {
         "greeting": (
-            "{% if agent_name %}{{ agent_name }}, {% endif %}{{ store }}'s automated assistant. "
-            "How can I help?"
+            "{{ store }}'s automated assistant. How can I help?"
         ),
         "ask-intent": "How can I help?",
         "hello": "Hi.",
@@ -115,3 +112,19 @@ TONES: Mapping[Tone, Mapping[str, str]] = {
         "handoff.tool_failed": "Something went wrong. Passing you to a person.",
     },
 }
+
+GREETINGS_BY_NAME: Mapping[Tone, str] = {
+    "standard": (
+        "Hi! I'm {{ agent_name }}, the automated assistant at {{ store }}. "
+        "What can I help you with?"
+    ),
+    "friendly": (
+        "Hi there! I'm {{ agent_name }}, the automated assistant at {{ store }}. "
+        "What can I do for you today?"
+    ),
+    "formal": (
+        "Welcome to {{ store }}. I am {{ agent_name }}, an automated assistant. How may I help you?"
+    ),
+    "brief": "{{ agent_name }}, {{ store }}'s automated assistant. How can I help?",
+}
+"""For an agent that has a name. Admins edit these, so they hold no conditions."""
