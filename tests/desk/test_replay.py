@@ -1,6 +1,7 @@
 import asyncio
 import random
 import re
+import shutil
 from dataclasses import replace
 
 import pytest
@@ -114,6 +115,20 @@ async def test_a_chat_with_an_emailed_code_is_followed_to_its_end(tmp_path, outd
         )
     assert (found.turning, found.partly, found.reworded) == (None, False, [])
     assert found.answers > 5
+
+
+async def test_a_chat_that_got_an_article_is_followed_and_turns_without_it(tmp_path, outdoor_copy):
+    shutil.rmtree(outdoor_copy / "tests")
+    store = outdoor(tmp_path, ScriptedReader(with_articles=True), outdoor_copy)
+    async with open_desk(tmp_path, [store]) as desk:
+        ana = Chat(desk)
+        await ana.say("Who pays for return shipping?")
+        await ana.press("No")
+        await ana.settled()
+        same = await replay(desk)
+        [chat] = (await replay(desk, lambda text: text + "[knowledge]\nfolder = false")).turned
+    assert (same.turned, same.notes) == ([], [])
+    assert chat.turning.before.does[0] == "takes up help-article"
 
 
 async def test_new_wording_is_no_change_of_course_even_on_a_button(desk):

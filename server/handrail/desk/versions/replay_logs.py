@@ -66,9 +66,8 @@ async def _again(store: Store, view: View, logged: Sequence[Entry]) -> list[e.Ev
     day = first.at.astimezone(store.settings.time_zone).date()
     slots = remembered_slots(settings, store.service)
     memory = Memory.used_in((entry.event for entry in logged), view, slots)
-    return await take_turn(
-        store.service, store.reader, view, day, memory if settings.enabled else None
-    )
+    held = memory if settings.enabled else None
+    return await take_turn(store.service, store.reader, view, day, held, store.search)
 
 
 def _take_in(view: View, turn: Sequence[e.Event], logged_end: Entry) -> None:

@@ -18,6 +18,7 @@ class SharedReader:
 
     def __init__(self, reader: Reader) -> None:
         self._reader, self.cannot_answer = reader, kinds_refused(reader)
+        self.with_articles = getattr(reader, "with_articles", True)
         self._answers: dict[tuple[tuple[str, ...], Question], Answer] = {}
         self.cost, self.failure = Decimal(0), ""
 
