@@ -3,6 +3,7 @@ import re
 
 import pytest
 
+from handrail.desk.rehearsal import PHOTO
 from handrail.desk.stores import load_store
 from handrail.desk.versions import preview
 from handrail.desk.versions.preview_shop import on_sandbox
@@ -61,6 +62,12 @@ def test_a_changed_draft_starts_again_and_a_broken_one_says_why(admin, draft):
     while "aria-busy" in page:
         page = admin.get(f"{AGENT}/replay?waiting").text
     assert "gates.intent" in page
+
+
+def test_a_pretend_photo_is_taken(admin):
+    assert f'value="{PHOTO}"' in admin.get(f"{AGENT}/preview").text
+    reply = move(admin, chat=move(admin)["chat"], text=PHOTO)
+    assert 'class="picture"' in reply["messages"] and "A photo" in reply["inspector"]
 
 
 def test_bad_input_is_refused(admin):

@@ -70,10 +70,8 @@ class Preview:
             )
             await chat.receive(masked(said, chat.store))
             logged, *events = chat.log[seen:]
-            assert isinstance(logged, e.CustomerSaid)
-            self.inspections.append(
-                Inspection(logged.text, (time.perf_counter() - began) * 1000, events)
-            )
+            heard = logged.text if isinstance(logged, e.CustomerSaid) else "A photo"
+            self.inspections.append(Inspection(heard, (time.perf_counter() - began) * 1000, events))
 
 
 class Previews:

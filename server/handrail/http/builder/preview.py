@@ -12,6 +12,7 @@ from handrail.desk import customer_view
 from handrail.desk.conversations import MESSAGE_LIMIT
 from handrail.desk.logins import SignedIn
 from handrail.desk.refusals import Refused
+from handrail.desk.rehearsal import PHOTO
 from handrail.desk.versions.preview import MOST_MESSAGES, Preview
 from handrail.dialogue.events import Press
 from handrail.dialogue.forms import SUBMIT
@@ -60,7 +61,9 @@ def faults_in(error: Exception) -> list[str]:
 @admin_only
 async def pane(request: Request, login: SignedIn) -> Response:
     await agent_in_path(request)
-    html = render("builder/preview/pane.html", request=request, login=login, limit=MESSAGE_LIMIT)
+    html = render(
+        "builder/preview/pane.html", request=request, login=login, limit=MESSAGE_LIMIT, photo=PHOTO
+    )
     return HTMLResponse(html, headers=PRIVATE)
 
 

@@ -2,6 +2,7 @@
 const SETTLE_MS = 400;
 const SLOW_MS = 600;
 const LEARNING = "Getting the draft ready. New examples take a few seconds to learn…";
+const PHOTO = "(A photo)";
 const LOST = "The preview got no answer. Check your connection, or reload the page.";
 
 const element = (tag, className, textContent) =>
@@ -39,6 +40,7 @@ class DraftPreview extends HTMLElement {
   #listen() {
     const [log, message, composer] = ["log", "message", "composer"].map(this.#part);
     this.#part("again").onclick = () => this.#restart();
+    this.#part("attach").onclick = ({ currentTarget }) => this.#say({ text: currentTarget.value }, PHOTO);
     this.#part("customer").onchange = ({ target }) => target.reportValidity() && this.#restart();
     // The editor saves on these, and must not take the preview's for its own.
     this.shadowRoot.addEventListener("input", (event) => event.stopPropagation());
@@ -69,8 +71,8 @@ class DraftPreview extends HTMLElement {
     this.#part("message").focus({ preventScroll: true });
   }
 
-  #say(move) {
-    const bubble = element("p", "bubble own", move.text);
+  #say(move, shownAs = move.text) {
+    const bubble = element("p", "bubble own", shownAs);
     this.#part("outbox").append(bubble);
     this.#part("frame").classList.add("sending");
     this.#scroll();
@@ -130,6 +132,7 @@ class DraftPreview extends HTMLElement {
     for (const answered of log.querySelectorAll("[data-question]")) answered.remove();
     const update = Object.assign(document.createElement("template"), { innerHTML: reply.messages });
     log.append(...(update.content.querySelector("hx-partial")?.children ?? []));
+    for (const picture of log.querySelectorAll(".picture")) picture.replaceWith(element("p", "bubble own", PHOTO));
     for (const id of ["inspector", "samples"]) this.#part(id).innerHTML = reply[id];
     this.#part("name").textContent = reply.name;
     this.#part("customers").replaceChildren(...reply.customers.map((email) => new Option(email)));
