@@ -30,7 +30,7 @@ def test_a_fault_a_clash_and_a_last_keystroke(server, colleague, new_page):
         page.keyboard.press("ArrowDown")
     window = page.get_by_label("Return window")
     window.fill("a month")
-    expect(window).to_have_accessible_description(re.compile("whole number|valid integer"))
+    expect(window).to_have_accessible_description(re.compile("whole number"))
     expect(page.get_by_role("tab", name="Policies")).to_contain_text("1 to fix")
 
     colleague.reload()

@@ -36,8 +36,9 @@ def test_typed_text_becomes_settings_and_no_reader_learns(team, editor, monkeypa
     ("field", "text", "why"),
     [
         (WINDOW, "-3", "greater than or equal to 0"),
-        ("plugins.refunds.ceiling", "lots", "valid decimal"),
-        ("gates.intent", "nan", "valid number|less than"),
+        ("plugins.refunds.ceiling", "$200", "no currency sign or comma. For example: 250.00"),
+        (WINDOW, "two weeks", "a whole number. For example: 30"),
+        ("gates.intent", "nan", "a number|less than"),
         ("lines.greeting", "Hi {{ stoer }}", "stoer"),
         ("lines.handoff.request", "{% if", "template"),
         ("widget.link_hosts", "ok.example.com\nnot a host", "not a host"),

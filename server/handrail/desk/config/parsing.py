@@ -10,6 +10,13 @@ from pydantic_core import ErrorDetails
 from handrail.service.problems import DefinitionError, Problem, unknown
 
 Model = TypeVar("Model", bound=BaseModel)
+_IN_PLAIN_WORDS = {
+    "int": "It should be a whole number",
+    "float": "It should be a number",
+    "decimal": "It should be a number, with no currency sign or comma",
+    "bool": "It should be true or false",
+}
+_WRONG_KIND = ("parsing", "type", "from_float")
 
 
 def parse_table(
@@ -56,6 +63,9 @@ def _problem(model: type[BaseModel], detail: ErrorDetails, place: str) -> Proble
     if detail["type"] in ("dict_type", "model_type"):
         return Problem(place, "it should be a table", f"Write it as a heading, such as [{path}].")
     advice = detail["msg"].removeprefix("Value error, ").replace("Input should", "It should")
+    kind, _, fault = detail["type"].partition("_")
+    if fault in _WRONG_KIND:
+        advice = _IN_PLAIN_WORDS.get(kind, advice)
     return Problem(place, f"{detail['input']!r} will not do", f"{advice}.{example}")
 
 

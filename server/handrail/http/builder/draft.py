@@ -1,6 +1,7 @@
 """A draft as the builder's pages see it: its fields, their values, and what is wrong."""
 
 import asyncio
+import re
 from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import Any
@@ -44,7 +45,7 @@ class Draft:
         found: dict[str, list[str]] = {}
         for problem in checking.problems_in(self.base, self.agent.draft):
             field = self._field_at(problem.place)
-            why = f"{problem.what[:1].upper()}{problem.what[1:]}. {problem.fix}"
+            why = f"{problem.what[:1].upper()}{problem.what[1:]}. {_as_typed(problem.fix)}"
             found.setdefault(field, []).append(
                 why if field else f"{self._named(problem.place)}: {why}"
             )
@@ -65,6 +66,11 @@ class Draft:
         holding = [id for id in self.fields if f"{place}.".startswith(f"{id}.")]
         inside = (id for id in self.fields if id.startswith(f"{place}."))
         return max(holding, key=len, default="") or next(inside, "")
+
+
+def _as_typed(fix: str) -> str:
+    """An example for a field, without the key and quotes that it has in store.toml."""
+    return re.sub(r'(For example: )\S+ = "?([^"[{]*)"?$', r"\1\2", fix)
 
 
 async def draft_in_path(request: Request) -> Draft:

@@ -37,7 +37,10 @@ GATES = {
 POLICIES = {
     ("refunds", "window_days"): ("Return window", "In days after delivery."),
     ("refunds", "ceiling"): ("Ceiling", "Above this much on one order, staff must approve."),
-    ("refunds", "transit_days"): ("Days in transit", "Assumed if no delivery is reported."),
+    ("refunds", "transit_days"): (
+        "Days in transit",
+        "If no delivery is reported, the window starts this long after shipping.",
+    ),
     ("refunds", "damaged"): ("Damaged or faulty", "What must come before the customer is paid."),
     ("refunds", "wrong_item"): ("Wrong item sent", ""),
     ("refunds", "other"): ("Another reason", ""),
@@ -47,6 +50,8 @@ POLICIES = {
         "Such as how to pack, or who pays.",
     ),
     ("orders", "order_hint"): ("Hint for the order number", "It follows “The order number…”."),
+    ("orders", "dispatch_days"): ("Days to ship", "An order that has not left by then is late."),
+    ("orders", "transit_days"): ("Days to arrive", "A parcel with no expected day is then late."),
     ("shopinfo", "hours"): ("Opening hours", "It follows “We're open…”."),
 }
 PLAIN: dict[object, Control] = {int: "number", float: "number", Decimal: "money", bool: "switch"}

@@ -14,14 +14,15 @@ def first_lines(service: CheckedService) -> Section:
 
 
 def sections(service: CheckedService) -> list[Section]:
-    """Grouped by what stands before the dot in their names."""
+    """Grouped by what stands before the dot in their names, in the order of the alphabet."""
     groups: dict[str, list[Field]] = {}
     for name in service.lines:
         if name not in FIRST:
             group, dot, rest = name.partition(".")
             title = in_words(group) if dot else "General" if name in STOCK_LINES else "This store"
             groups.setdefault(title, []).append(_line(service, name, in_words(rest or name)))
-    folded = [Section(title, fields, folded=True) for title, fields in groups.items()]
+    titles = sorted(groups, key=lambda title: (title != "General", title))
+    folded = [Section(title, groups[title], folded=True) for title in titles]
     return [Section("Lines", [], _about_values(service)), *folded]
 
 
