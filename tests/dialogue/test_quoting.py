@@ -7,6 +7,7 @@ import pytest
 from handrail.desk.rehearsal import rehearse
 from handrail.dialogue.desk_events.articles import Quoted, Searched
 from handrail.dialogue.fold import fold
+from handrail.dialogue.policy_questions import question_in
 from handrail.dialogue.quoting import ARTICLE
 from handrail.testing import ScriptedReader
 
@@ -63,6 +64,7 @@ async def test_a_request_still_starts_its_procedure(text):
         ("price", "price match", "discounts#do-you-price-match"),
         ("discount", "why won't my promo code work?", None),
         ("membership", "can you cancel my membership?", None),
+        ("membership", "is my membership renewal overdue?", None),
         ("product", "do you sell gift cards?", "gift-cards#buying-a-gift-card"),
         ("product", "do you have any sale items?", None),
         ("product", "can a tent be machine washed?", "gear-care#cleaning-and-storing-a-tent"),
@@ -77,6 +79,22 @@ async def test_a_passage_takes_from_an_intent_only_what_is_no_request(intent, te
     chat = rehearse("outdoor", ScriptedReader({text: {"intent": intent}}, with_articles=True))
     exchange = await chat.send(text)
     assert (quoted(chat), exchange.intent) == (([passage], ARTICLE) if passage else ([], intent))
+
+
+@pytest.mark.parametrize(
+    ("text", "question"),
+    [
+        (
+            "Hello. I'd like to know how long a warranty lasts",
+            "I'd like to know how long a warranty lasts",
+        ),
+        ("if it rains is that covered", "if it rains is that covered"),
+        ("I am sending back a present, which is a tent", ""),
+        ("I like both, which is warmer?", "which is warmer?"),
+    ],
+)
+def test_a_question_is_found_without_its_mark_and_not_in_a_relative_clause(text, question):
+    assert question_in(text) == question
 
 
 @pytest.mark.parametrize("top_k", [1, 3])

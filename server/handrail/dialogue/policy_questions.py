@@ -20,7 +20,16 @@ _ASKS = re.compile(
     _LEAD + r"(how|when|where'?s?|why|can|could|may|should|would|will|any|(i was )?wondering)\b",
     re.IGNORECASE,
 )
-_SUPPOSES = re.compile(_LEAD + r"if\b.*\b(do|can|will|would) (i|you|it)\b", re.IGNORECASE)
+_SUPPOSES = re.compile(
+    _LEAD + r"if\b.*\b((do|does|can|will|would|am|is|are) (i|you|it|that)|how (many|much|long))\b",
+    re.IGNORECASE,
+)
+_WANTS_TO_KNOW = re.compile(
+    _LEAD + r"i('d| would)? (just )?(like|want(ed)?|need) to (know|find out|see) "
+    r"(how (much|long)|what (your|the)|(your|the) (price|cost))\b",
+    re.IGNORECASE,
+)
+_RELATIVE = re.compile(r"\W*(which|who)\b", re.IGNORECASE)
 _WHAT_NOW = re.compile(
     _LEAD + r"(what (do|can|should) (i|we|you) do|what now|can (you|u|someone) help( me)?)"
     r"( (now|please|about (it|this|that)|with (it|this|that)))*\W*",
@@ -31,6 +40,9 @@ _OWN_ORDER = re.compile(
     r"|\b(when|till|until|before) (\w+ )?(my|our) (\w+ ){1,4}(arrives?|delivered|gets? here)\b"
     r"|\bis it too late\b",
     re.IGNORECASE,
+)
+_OWN_ACCOUNT = re.compile(
+    r"\b(my|our) (\w+ )?(account|subscription|membership|bill|balance|order)\b", re.IGNORECASE
 )
 _POLITE = re.compile(
     r"\b(is it possible|is there (a|any) (way|chance)|do you mind|are you able)\b", re.IGNORECASE
@@ -57,8 +69,10 @@ _ASKS_STAFF_TO_ACT = re.compile(
 def question_in(text: str) -> str:
     """From the clause that opens a question to the end of its sentence. Empty if none does."""
     for sentence in re.split(r"(?<=[.?!])\s+|\n", text):
-        for clause in phrasing.clauses(sentence):
-            if _ASKS_HOW_THINGS_ARE.match(clause) or _ASKS.match(clause):
+        for place, clause in enumerate(phrasing.clauses(sentence)):
+            if place and _RELATIVE.match(clause) and not sentence.endswith("?"):
+                continue  # It says more of a thing that was just named.
+            if any(each.match(clause) for each in (_ASKS_HOW_THINGS_ARE, _ASKS, _WANTS_TO_KNOW)):
                 return sentence[sentence.index(clause) :]
         if sentence.endswith("?") or _SUPPOSES.match(sentence):
             return sentence
@@ -84,6 +98,11 @@ def asks_how_things_are(question: str) -> bool:
         _POLITE.search(question) and not _WHAT_IF.search(question)
     )
     return bool(_ASKS_HOW_THINGS_ARE.match(question)) and not request
+
+
+def about_their_account(text: str) -> bool:
+    """As "when is my membership due?" is, which no article can know."""
+    return bool(_OWN_ACCOUNT.search(text))
 
 
 def speaks_of_it(question: str) -> bool:

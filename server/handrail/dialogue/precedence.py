@@ -9,6 +9,8 @@ from handrail.service.steps import HandOff
 
 STRONG = 0.75
 """The score that a passage needs to take a question from an intent that may be meant."""
+ABOUT_THEIR_ACCOUNT = 0.9
+"""The score that it needs when staff could look at the customer's own account."""
 ABOUT_BUYING_IT = 0.6
 """The likeness that tells a passage on buying a thing from one that only names it."""
 
@@ -24,7 +26,9 @@ def only_hands_off(turn: Turn, intent: str) -> bool:
 def hold_of(turn: Turn, intent: str, text: str, question: str) -> Hold:
     if only_hands_off(turn, intent):
         # Staff would answer a plain question from the same articles, and later.
-        return "firm" if policy_questions.needs_staff(text) else "none"
+        if policy_questions.needs_staff(text):
+            return "firm"
+        return "open" if policy_questions.about_their_account(text) else "none"
     if own_words.begin(turn, intent):
         return "open"
     about_policy = policy_questions.asks_how_things_are(question)
@@ -36,6 +40,8 @@ def hold_of(turn: Turn, intent: str, text: str, question: str) -> Hold:
 def outdone(turn: Turn, intent: str, question: str, found: Found) -> bool:
     if found.score < STRONG:
         return False
+    if only_hands_off(turn, intent):
+        return found.score >= ABOUT_THEIR_ACCOUNT
     if own_words.begin(turn, intent):
         if not policy_questions.about_goods(question):
             return True
