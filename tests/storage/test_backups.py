@@ -12,7 +12,7 @@ from handrail.cli import main
 from handrail.desk.desk import open_desk
 from handrail.storage import copying
 from handrail.storage.backups.restoring import restore
-from handrail.storage.backups.saving import back_up
+from handrail.storage.backups.saving import MANIFEST, back_up
 from handrail.storage.database import DATABASE_FILE, StorageError, open_database
 from handrail.storage.engines import URL_VARIABLE, shared_url
 from support.desk import PERSON, Customer, outdoor, refunds, sql
@@ -110,6 +110,14 @@ def test_a_damaged_archive_changes_nothing(tmp_path, archive, damage):
     result = handrail("restore", damaged, "--data", tmp_path / "data")
     assert result.exit_code == 1 and "is damaged" in result.output
     assert list(tmp_path.iterdir()) == [damaged]
+
+
+@pytest.mark.parametrize("manifest", ["[]", '{"files": 3}', '{"files": [[]]}'])
+def test_a_manifest_of_another_shape_is_damage(tmp_path, manifest):
+    with ZipFile(archive := tmp_path / "desk.zip", "w") as zipped:
+        zipped.writestr(MANIFEST, manifest)
+    with pytest.raises(StorageError, match="is damaged"):
+        restore(archive, tmp_path / "data", "")
 
 
 def test_a_newer_desk_is_backed_up_as_it_is_and_not_restored(tmp_path, archive):

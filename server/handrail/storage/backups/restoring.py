@@ -1,6 +1,5 @@
 """Brings a desk back from an archive. All of it is unpacked and checked before any is in place."""
 
-import json
 import os
 import sqlite3
 import zlib
@@ -9,6 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from zipfile import BadZipFile, ZipFile
 
+from pydantic import BaseModel
 from sqlalchemy.exc import DBAPIError
 
 from handrail.storage import copying, postgres, sqlite
@@ -19,6 +19,10 @@ from handrail.storage.folder_lock import holding
 from handrail.storage.migrations import MigrationError, migrate
 
 DAMAGE = (BadZipFile, zlib.error, EOFError, KeyError, ValueError, RuntimeError, sqlite3.Error)
+
+
+class _Manifest(BaseModel):
+    files: list[str]
 
 
 def restore(archive: Path, data: Path, url: str) -> int:
@@ -47,7 +51,7 @@ def restore(archive: Path, data: Path, url: str) -> int:
 def _unpack(archive: Path, staged: Path) -> int:
     try:
         with ZipFile(archive) as zipped:
-            names = json.loads(zipped.read(MANIFEST))["files"]
+            names = _Manifest.model_validate_json(zipped.read(MANIFEST)).files
             for name in {DATABASE_FILE, *names}:
                 # This checks the file's CRC, and keeps its path inside the folder.
                 file = Path(zipped.extract(name, staged))
