@@ -40,10 +40,13 @@ module_database = pytest.fixture(
 
 
 @pytest.fixture(autouse=True)
-def _own_database(request, monkeypatch):
+def _own_database(request):
     """A module's PostgreSQL outlives its tests, and is not for the others in that file."""
-    if not {"database", "module_database"} & set(request.fixturenames):
-        monkeypatch.delenv(URL_VARIABLE, raising=False)
+    # Not `monkeypatch`, which would then be undone after `database`, and bring its URL back.
+    with pytest.MonkeyPatch.context() as patch:
+        if not {"database", "module_database"} & set(request.fixturenames):
+            patch.delenv(URL_VARIABLE, raising=False)
+        yield
 
 
 @pytest.fixture
