@@ -130,7 +130,7 @@ async def _remembered(desk):
     await again.says("what happened with my last chat?", "send it faster", "No", "1000000009", "No")
     await again.says("overnight, I think", "Yes", YES)
     brief = await Visitor(desk, "tablet", email="cal@example.com", minutes=0.04).says("Hello")
-    await asyncio.sleep(2.4)
+    await asyncio.sleep(((await brief.view()).verified.until - now()).total_seconds() + 0.1)
     await brief.say("Hello again")
 
 
