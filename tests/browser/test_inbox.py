@@ -146,6 +146,15 @@ def test_with_the_socket_cut_at_random_points_every_message_comes_once_in_order(
     assert customer.replies() == replies and len(cuts) >= 2
 
 
+def test_every_view_can_be_seen_however_large_its_count(claimed):
+    _, page = claimed
+    overflow = page.locator(".views").evaluate("""(views) => {
+        for (const link of views.querySelectorAll("a")) link.append(" 1,000");
+        return views.scrollWidth - views.clientWidth;
+    }""")
+    assert overflow == 0
+
+
 def test_the_keyboard_keeps_its_place_when_a_row_moves(server, claimed):
     customer, page = claimed
     other = Customer(server, PERSON)

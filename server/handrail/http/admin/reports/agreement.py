@@ -25,7 +25,7 @@ def by_tool(session: Session, scope: Scope, store: Store) -> Section:
         "How often staff agreed",
         "Changes that the agent left to staff. The share is of those that were decided. "
         "The others still wait, or staff ended the chat another way.",
-        ["Tool", "Approved", "Refused", "Not decided", "% agreed"],
+        ["Tool", "Approved", "Refused", "Not decided", "Agreed (%)"],
         rows,
         {"Approved": "green", "Refused": "orange", "Not decided": "blue"},
         "No change has needed approval.",
