@@ -136,7 +136,7 @@ def test_backup_names_what_is_in_its_way(tmp_path, archive):
         (archive, data, "exists already"),
         (data / "desk.zip", data, "outside the data folder"),
         (tmp_path / "desk.zip", tmp_path / "typo", "no desk"),
-        (tmp_path / "typo" / "desk.zip", data, "No such file"),
+        (tmp_path / "typo" / "desk.zip", data, "no folder"),
     ]:
         assert problem in handrail("backup", file, "--data", folder).output
     assert list(tmp_path.iterdir()) == [data]

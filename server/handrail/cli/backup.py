@@ -3,8 +3,10 @@
 from pathlib import Path
 
 import click
+from tqdm import tqdm
 
 from handrail.cli.options import data_option
+from handrail.desk.plurals import counted
 from handrail.storage.backups.saving import back_up
 from handrail.storage.engines import shared_url
 
@@ -18,4 +20,5 @@ def command(archive: Path, data: Path) -> None:
     The server may be running. The archive is not encrypted, and holds customers' messages.
     """
     files = back_up(data, shared_url(), archive)
-    click.echo(f"Saved {files:,} files to {archive} ({archive.stat().st_size / 1e6:,.1f} MB).")
+    size = tqdm.format_sizeof(archive.stat().st_size, "B")
+    click.echo(f"Saved {counted(files, 'file')} to {archive} ({size}).")

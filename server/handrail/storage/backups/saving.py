@@ -33,6 +33,8 @@ def back_up(data: Path, url: str, archive: Path) -> int:
         raise StorageError("Keep the backup outside the data folder, or it is lost along with it.")
     if not (data.is_dir() if url else (data / DATABASE_FILE).exists()):
         raise StorageError(f"There is no desk in {data}. Check --data.")
+    if not archive.parent.is_dir():
+        raise StorageError(f"There is no folder {archive.parent}. Make it first.")
     try:
         with TemporaryDirectory(prefix=".backing-up-", dir=archive.parent) as folder:
             draft = Path(folder, "archive")
