@@ -9,6 +9,7 @@ import pytest
 
 import handrail
 import handrail.testing
+from handrail.storage.copying import all_tables
 from support import command_reference
 from support.settings_tables import HOOKS, settings_tables
 
@@ -68,8 +69,21 @@ def test_the_command_reference_is_current():
     assert written == command_reference.reference(), "Run: make docs"
 
 
+def test_every_table_is_documented():
+    listed = section((ROOT / "docs" / "storage.md").read_text("utf-8"), "Tables")
+    assert undocumented([table.name for table in all_tables()], listed) == []
+
+
+def anchors_in(page):
+    prose = re.sub(r"```.*?```", "", page.read_text("utf-8"), flags=re.S)
+    headings = re.findall(r"^#+ (.*)", prose, re.M)
+    return {re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings}
+
+
 def test_links_between_pages_lead_somewhere():
     for page in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
         prose = re.sub(r"```.*?```|`.*?`", "", page.read_text("utf-8"), flags=re.S)
-        for target in re.findall(r"\]\((?!\w+:|#)([^)#\s]+)", prose):
-            assert (page.parent / target).exists(), f"{page.name} links to {target}"
+        for name, anchor in re.findall(r"\]\((?!\w+:)([^)#\s]*)#?([^)\s]*)\)", prose):
+            target, link = page.parent / (name or page.name), f"{page.name}: {name}#{anchor}"
+            assert target.exists(), link
+            assert not anchor or anchor in anchors_in(target), link
