@@ -107,6 +107,15 @@ async def test_a_call_that_is_unsafe_to_repeat_goes_to_a_person(tmp_path):
     assert await refunds(store) == []
 
 
+async def test_a_restart_that_asks_for_more_proof_does_not_deny_what_was_paid(tmp_path):
+    await interrupt_refund(tmp_path, "after")
+    store = with_tool(outdoor(tmp_path), "refund", identity="verified")
+    async with open_desk(tmp_path, [store]) as desk:
+        await (ana := Customer(desk)).settled()
+        assert (await ana.view()).handoff.reason == "outcome_unknown"
+    assert len(await refunds(store)) == 1
+
+
 async def test_a_slow_call_stays_with_the_process_that_runs_it(tmp_path):
     store, pause = outdoor(tmp_path), Pause()
     store = with_tool(store, "refund", run=pause.before(store.service.tools["refund"].run))

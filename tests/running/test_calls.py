@@ -212,12 +212,22 @@ async def test_an_interrupted_change_is_repeated_while_its_key_lasts(till):
         (timedelta(seconds=1), {"key_lasts": timedelta(0), "recover": None}),
         (HOUR / 2, {"recover": explode}),
         (HOUR / 2, {"authorize": lambda call: Verdict.deny("done")}),
+        (HOUR / 2, {"run": lambda call: Result(ok=False)}),
     ],
-    ids=["key expired", "no key", "recovery fails", "refused now"],
+    ids=["key expired", "no key", "recovery fails", "refused now", "fails now"],
 )
 async def test_an_interrupted_change_that_is_unsafe_to_repeat_stays_unknown(till, age, tool):
     finished = await till.change(tool=tool, interrupted_since=ago(age))
     assert (finished.receipt.status, till.paid) == ("unknown", [])
+
+
+async def test_a_first_try_that_lands_during_its_repeat_is_not_a_failure(till):
+    def find_it_paid(call):
+        till.paid.append(call.key)
+        return Result(ok=False, note="The order changed. Nothing was paid.")
+
+    finished = await till.change(tool={"run": find_it_paid}, interrupted_since=ago(HOUR / 2))
+    assert finished.receipt.status == "ok"
 
 
 async def test_a_tool_that_lets_a_cancellation_escape_still_gets_a_receipt(till):

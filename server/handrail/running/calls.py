@@ -162,8 +162,9 @@ class _Attempt:
         check_input(self.service, tool, self.call.values)
         committed = interrupted_since or self.at
         if refusal := refusal_of(tool, self.open, self.page, committed):
-            if changes and interrupted_since and tool.acts_as_user:
-                return self.finish("unknown", note="It was interrupted, and its token is gone.")
+            if changes and interrupted_since:
+                why = "its token is gone" if tool.acts_as_user else "is refused now"
+                return self.finish("unknown", note=f"It was interrupted, and {why}.")
             how: CallStatus = "denied" if refusal.unverified else "failed"
             return self.finish(how, note=refusal.note, unverified=refusal.unverified)
         proof = proof_for(self.open, committed)
@@ -190,15 +191,25 @@ class _Attempt:
             verdict = replace(verdict, outcome="allow", note="", reasons=())
         if changes and self.review and verdict.outcome != "deny":
             verdict = await self.review(self.call, verdict)
+        if changes and interrupted_since:
+            return await self.repeat(tool, verdict, on_late)
         if verdict.outcome == "allow":
             return self.finish("ok") if self.started.probe else await self.execute(tool, on_late)
-        if changes and interrupted_since:
-            # The interrupted call may be the very reason that it is refused now.
-            unknown = self.finish("unknown", note="It was interrupted, and is refused now.")
-            return await self.recover(tool) or unknown
         status: CallStatus = "denied" if verdict.outcome == "deny" else "needs_approval"
         asked = {"reasons": self.reasons_of(verdict), "at_stake": sum_of(verdict.at_stake)}
         return self.finish(status, note=verdict.note, say=verdict.say, **asked)
+
+    async def repeat(
+        self, tool: Tool, verdict: Verdict, on_late: LateReceipt | None
+    ) -> CallFinished:
+        """The interrupted call may be the very reason that it is refused, or fails, now."""
+        note = "It was interrupted, and is refused now."
+        if verdict.outcome == "allow":
+            finished = await self.execute(tool, on_late)
+            if finished.receipt.status == "ok":
+                return finished
+            note = f"It was interrupted, and its repeat failed. {finished.note}".strip()
+        return await self.recover(tool) or self.finish("unknown", note=note)
 
     def reasons_of(self, verdict: Verdict) -> tuple[str, ...]:
         if verdict.outcome != "needs_approval":
