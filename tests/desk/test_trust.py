@@ -9,7 +9,7 @@ import pytest
 
 from handrail import BackEndError, Verdict
 from handrail.desk.audit import Filters
-from handrail.desk.desk import open_desk
+from handrail.desk.desk import Timing, open_desk
 from handrail.desk.refusals import Refused
 from handrail.desk.reports.scope import Scope
 from handrail.desk.stores import Store, load_store
@@ -136,6 +136,21 @@ async def test_a_reservation_is_given_back_only_if_nothing_was_paid(shop, serve,
     await claim(desk, 0)
     assert ("daily cap" in await reasons(await claim(desk, 1))) == unsure
     assert len(await paid(store)) == (not unsure)
+
+
+async def test_a_process_that_was_taken_over_gives_back_no_reservation(shop, serve, tmp_path):
+    store, pause = shop(), Pause()
+    slow = with_tool(store, "refund", run=pause.before(store.service.tools["refund"].run))
+    async with open_desk(tmp_path, [slow], Timing(lease=600)) as stalled:
+        await (chat := await at_read_back(stalled, 0)).press(YES)
+        await pause.reached()
+        sql(tmp_path, "UPDATE leases SET expires = '2000-01-01 00:00:00.000000'")
+        await (await serve(store)).workers.idle()
+        pause.release()
+        await stalled.workers.idle()
+        receipts = [each.receipt.status for each in await chat.events(e.CallFinished)]
+    assert receipts[-2:] == ["ok", "failed"] and len(await paid(store)) == 1
+    assert sql(tmp_path, "SELECT amount FROM reservations") == [(400_000,)]
 
 
 @pytest.mark.parametrize("pays", [True, False])

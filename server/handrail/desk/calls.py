@@ -90,9 +90,11 @@ class Calls:
         if store.live and finished.receipt.status == "denied":
             finished = finished.model_copy(update={"limits": store.live.service.facts})
 
-        def release(session: Session) -> None:
+        def release(session: Session, first: bool) -> None:
             claims.release(session, conversation, started.key)
-            self._guard.settle(session, store, conversation, started, finished)
+            # A second try may have failed for the very reason that the first one paid.
+            if first or finished.receipt.status == "ok":
+                self._guard.settle(session, store, conversation, started, finished)
 
         def decide(view: View) -> Decision | None:
             if finished.receipt.status == "unknown":
@@ -104,7 +106,8 @@ class Calls:
             # After a takeover two processes may each bring a receipt, and one message is enough.
             first = late or _is_open(view, started)
             told = telling(store.service, started, finished) if first else []
-            return Decision([finished, *told], release if started.claim is not None else None)
+            also = None if started.claim is None else partial(release, first=first)
+            return Decision([finished, *told], also)
 
         await self._journal.append(conversation, decide)
 
