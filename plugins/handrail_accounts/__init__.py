@@ -90,7 +90,7 @@ def _send_reset(setup: Setup[Any]) -> Tool | None:
         return Result(say="password.sent")
 
     about = "Email a password reset link, if the account exists."
-    return Tool("send-reset", about, run=run, needs=["email"])
+    return Tool("send-reset", about, run=run, needs=["email"], writes=True)
 
 
 def _show_sign_in(setup: Setup[Any]) -> Tool | None:

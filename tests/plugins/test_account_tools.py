@@ -1,4 +1,6 @@
+from handrail import Agent
 from handrail.service.shop import Mail
+from handrail.testing import ScriptedModel
 from support.tool_calls import call_tool
 
 
@@ -20,3 +22,10 @@ async def test_a_repeated_call_sends_one_mail(store, shop):
     for _ in range(2):
         await call_tool(store.service, "send-reset", {"email": "ana@example.com"}, key="key")
     assert len(await shop.mailbox()) == 1
+
+
+async def test_no_model_can_send_a_reset():
+    model = ScriptedModel(ScriptedModel.calls("send-reset", email="ana@example.com"), "done")
+    exchange = model.talk_to(Agent("helper", "Help."), store="outdoor")
+    await exchange.order("Go.")
+    assert exchange.calls == []
