@@ -55,6 +55,10 @@ _WINDOWS = {
 }
 _REFUSALS = {
     "returned": "It looks like you've already returned the {{ exchange_item }}.",
+    "coming-back": (
+        "You've already opened a return for the {{ exchange_item }}. "
+        "To exchange it instead, please ask for a person."
+    ),
     "final-sale": "I'm sorry, we can't exchange the {{ exchange_item }}: that was a final sale.",
     "gift-card": "I'm sorry, gift cards can't be exchanged.",
 }

@@ -14,6 +14,7 @@ from handrail import (
     Result,
     Tool,
     Variant,
+    units_held,
 )
 from handrail_catalogue.cards import listed
 from handrail_catalogue.variants import variant_words
@@ -55,9 +56,11 @@ class Stock:
         item = next((each for each in items if each.name == call["exchange_item"]), None)
         if item is None:
             return Result(ok=False, note="The item is no longer on the order.")
-        if not item.kept or item.final_sale or item.gift_card:
-            why = "returned" if not item.kept else "gift-card" if item.gift_card else "final-sale"
-            return Result(facts={"standing": why})
+        free = item.kept - units_held(call.returns, item)
+        if not free:
+            return Result(facts={"standing": "coming-back" if item.kept else "returned"})
+        if item.final_sale or item.gift_card:
+            return Result(facts={"standing": "gift-card" if item.gift_card else "final-sale"})
         text = next(words for slot, words in call.values.items() if slot not in ITEM)
         variants = await self._variants(item)
         held = item.variant or _in_name(item, variants)
@@ -78,7 +81,7 @@ class Stock:
             facts={
                 "standing": standing,
                 "replacement": same,
-                "units_held": item.kept,
+                "units_held": free,
                 "variant_held": held,
                 "variant_wanted": wanted.name if wanted else "",
                 "variants_in_stock": listed(in_stock),
@@ -109,4 +112,4 @@ def _gap(item: Item, wanted: Variant) -> Money | None:
     """For one unit. None if the order was paid in another currency."""
     if wanted.price.currency != item.price.currency:
         return None
-    return Money(wanted.price.amount - item.price.amount / item.quantity, item.price.currency)
+    return Money(wanted.price.amount - item.worth(1), item.price.currency)

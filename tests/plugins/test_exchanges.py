@@ -6,9 +6,11 @@ from decimal import Decimal
 import pytest
 
 from handrail import Money, Variant
+from handrail.desk.desk import open_desk
 from handrail_exchanges.choosing import choose
 from handrail_sandbox.shop import SandboxShop
 from support.chats import BOOTS, JACKET, chat_after
+from support.returns import Returner, shop_with
 
 SHOES = ["8", "9", "9.5", "10"]
 COATS = [f"{colour} / {size}" for colour in ("Blue", "Red") for size in ("Small", "Medium", "XL")]
@@ -74,6 +76,7 @@ async def test_staff_get_a_ready_task(texts, tag, note):
     ("changes", "note"),
     [
         ({"price": Money(Decimal(100), "USD")}, "$20.00 more"),
+        ({"price": Money(Decimal("360.01"), "USD"), "quantity": 3}, "No difference in price"),
         ({"product": "discontinued"}, "check what they want, and the stock"),
     ],
 )
@@ -94,3 +97,13 @@ async def test_the_customer_is_told_why_not(monkeypatch, order, changes, why):
     with_item(monkeypatch, **changes)
     chat = await exchanging("swap", order)
     assert why in chat.last.said and chat.last.action == "wrap-up"
+
+
+async def test_goods_on_their_way_back_for_a_refund_are_not_exchanged_too(tmp_path):
+    store = shop_with(tmp_path, script={"swap": {"intent": "exchange"}})
+    async with open_desk(tmp_path, [store]) as desk:
+        await Returner(desk).open_return()
+        await (chat := Returner(desk, "another")).say("swap")
+        view = await chat.say(BOOTS)
+    assert view.pending.asked.action == "wrap-up"
+    assert "already opened a return" in view.transcript[-2].text

@@ -9,12 +9,12 @@ ADDRESS = "12 Ridge Road, Boulder CO 80301"
 WHERE = "where is my refund for order 1234567890, ana@example.com"
 
 
-def shop_with(data, way="return-first", **more):
+def shop_with(data, way="return-first", script=None, **more):
     settings = {"damaged": way, "return_address": ADDRESS, **more}
     table = "".join(f'{key} = "{value}"\n' for key, value in settings.items())
     text = (find_store("outdoor") / "store.toml").read_text("utf-8")
     text = text.replace("[plugins.refunds]\n", f"[plugins.refunds]\n{table}")
-    reader = ScriptedReader(SCRIPT | {WHERE: {"intent": "refund-status", **ANA}})
+    reader = ScriptedReader(SCRIPT | {WHERE: {"intent": "refund-status", **ANA}} | (script or {}))
     return load_store("outdoor", data, reader, text=text)
 
 
