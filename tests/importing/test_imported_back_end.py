@@ -70,6 +70,11 @@ async def test_importing_again_updates_and_does_not_double(store, load):
     assert len(await shop.recent_orders(EVA)) == 2
 
 
+def test_only_its_owner_can_read_the_orders_file(load, tmp_path):
+    load([shopify_order()])
+    assert [file.stat().st_mode & 0o777 for file in tmp_path.glob("data/stores/tea/*")] == [0o600]
+
+
 def test_a_failed_import_or_a_dry_run_changes_nothing(load, tmp_path):
     load([shopify_order()])
     before, changed = stored(tmp_path), shopify_order(fulfillment_status="")

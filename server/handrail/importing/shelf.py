@@ -113,6 +113,7 @@ class Shelf:
         try:
             if create:
                 self.file.parent.mkdir(parents=True, exist_ok=True)
+                self.file.touch(mode=0o600)
             with closing(sqlite3.connect(uri, LOCK_WAIT, isolation_level=None, uri=True)) as db:
                 yield db
         except (sqlite3.Error, OSError) as error:
