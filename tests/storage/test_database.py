@@ -6,9 +6,9 @@ from sqlalchemy import event, insert, text
 from sqlalchemy.exc import IntegrityError
 from sqlmodel import select
 
-from handrail.storage.database import StorageError
+from handrail.storage.database import StorageError, open_database
 from handrail.storage.tables import Staff, now, table_of
-from support.postgres import sqlite_only
+from support.postgres import postgres_only, sqlite_only
 
 pytestmark = pytest.mark.usefixtures("database")
 
@@ -33,6 +33,15 @@ async def test_commits_are_durable_and_keys_are_checked(db):
         return [session.scalar(text(f"PRAGMA {name}")) for name in names]
 
     assert await db.write(pragmas) == ["wal", 2, 1]
+
+
+@postgres_only
+async def test_the_options_in_a_url_join_the_desks_own(db, tmp_path):
+    url = f"{db.url}{'&' if '?' in db.url else '?'}options=-cwork_mem%3D9MB"
+    both = text("SELECT current_setting('work_mem'), current_setting('lock_timeout')")
+    async with open_database(tmp_path, url) as tuned:
+        found = await tuned.read(lambda session: session.connection().execute(both).one())
+    assert tuple(found) == ("9MB", "10s")
 
 
 async def test_rows_stay_readable_outside_their_session(db):

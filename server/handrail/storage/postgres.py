@@ -15,10 +15,10 @@ IDS_A_NOTICE = 200
 QUIET_SECONDS = 10
 RETRY_SECONDS = 0.5
 _NOTIFY = text("SELECT pg_notify(:channel, :payload)")
-_OPTIONS = {
+# A process that hangs inside a write must not hold every other one up for good.
+_SETTINGS = "-c timezone=UTC -c lock_timeout=10s -c idle_in_transaction_session_timeout=60s"
+_OPTIONS: dict[str, str | int] = {
     "connect_timeout": 5,
-    # A process that hangs inside a write must not hold every other one up for good.
-    "options": "-c timezone=UTC -c lock_timeout=10s -c idle_in_transaction_session_timeout=60s",
     "tcp_user_timeout": 15_000,
     "keepalives_idle": 10,
     "application_name": "handrail",
@@ -31,7 +31,7 @@ def engine_for(url: str) -> Engine:
 
     engine = create_engine(
         "postgresql+psycopg://",
-        creator=lambda: psycopg.connect(url, **_OPTIONS),  # type: ignore[arg-type]
+        creator=lambda: psycopg.connect(_conninfo(url)),
         hide_parameters=True,
     )
     event.listen(engine, "begin", _begin)
@@ -61,7 +61,7 @@ async def listen(url: str, own: str) -> AsyncGenerator[list[str] | None, None]:
 
     while True:
         try:
-            connecting = psycopg.AsyncConnection.connect(url, autocommit=True, **_OPTIONS)  # type: ignore[arg-type]
+            connecting = psycopg.AsyncConnection.connect(_conninfo(url), autocommit=True)
             async with await connecting as connection:
                 await connection.execute("LISTEN handrail")
                 yield None
@@ -74,6 +74,14 @@ async def listen(url: str, own: str) -> AsyncGenerator[list[str] | None, None]:
         except psycopg.Error as error:
             log.warning("Not hearing from other processes, for now: %s", type(error).__name__)
             await asyncio.sleep(RETRY_SECONDS)
+
+
+def _conninfo(url: str) -> str:
+    """Keeps the URL's own `options`, which may name the schema."""
+    from psycopg.conninfo import conninfo_to_dict, make_conninfo
+
+    options = f"{conninfo_to_dict(url).get('options', '')} {_SETTINGS}".strip()
+    return make_conninfo(url, options=options, **_OPTIONS)
 
 
 def _begin(connection: Connection) -> None:
