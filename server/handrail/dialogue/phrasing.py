@@ -1,4 +1,4 @@
-"""The little English that the dialogue knows itself: clauses, joining words and positions."""
+"""The little English that the dialogue knows: clauses, joining words, positions, capitals."""
 
 import re
 
@@ -100,3 +100,8 @@ def position(text: str, count: int) -> int | None:
         case [word]:
             return next((i for i, forms in enumerate(_ORDINALS[:count]) if word in forms), None)
     return None
+
+
+def capitalised(text: str) -> str:
+    """Unlike `str.capitalize`, it leaves the other letters as they are."""
+    return text[:1].upper() + text[1:]

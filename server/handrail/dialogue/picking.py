@@ -8,6 +8,7 @@ from handrail.dialogue import events as e
 from handrail.dialogue import values
 from handrail.dialogue.calling import start
 from handrail.dialogue.listing import list_step, listed
+from handrail.dialogue.phrasing import capitalised
 from handrail.dialogue.turn import Turn
 from handrail.service.identity import EMAIL
 from handrail.service.slots import Slot
@@ -55,5 +56,5 @@ def choices(turn: Turn, slot: Slot) -> tuple[e.Choice, ...]:
 
 def _label(value: str, record: e.FoundRecord) -> str:
     name = shorten(record.name, NAME_SHOWN, placeholder="…")
-    parts = [name[:1].upper() + name[1:], value, *record.facts.values()]
+    parts = [capitalised(name), value, *record.facts.values()]
     return " · ".join(str(part) for part in parts if part)

@@ -21,7 +21,7 @@ from handrail.service.steps import HandoffReason
 T = TypeVar("T")
 Reads: TypeAlias = Generator[list[Question] | Search, Any, T]
 """Part of a turn that may stop for a reader's answers or a search, which the caller brings."""
-_ENDINGS = (e.Asked, e.CallStarted, e.HandedOff, e.Ended)
+ENDS_A_TURN = (e.Asked, e.CallStarted, e.HandedOff, e.Ended)
 
 
 class Turn:
@@ -35,7 +35,7 @@ class Turn:
     @property
     def over(self) -> bool:
         """Whether it is now someone else's move: the customer's, a tool's or a person's."""
-        return bool(self.events) and isinstance(self.events[-1], _ENDINGS)
+        return bool(self.events) and isinstance(self.events[-1], ENDS_A_TURN)
 
     @property
     def request(self) -> Request:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from handrail.dialogue import events as e
 from handrail.dialogue.asking import collect, first_filled, gather
 from handrail.dialogue.calling import ALLOWED, start
+from handrail.dialogue.phrasing import capitalised
 from handrail.dialogue.read_backs import read_back
 from handrail.dialogue.turn import Reads, Turn
 from handrail.dialogue.values import label_of
@@ -109,5 +110,5 @@ def _card(turn: Turn, step: Use) -> Card:
         if slot.menu:
             rows += slot.menu.rows(turn.request.drafts[name].records, turn.service.locale)
         else:
-            rows.append((slot.label[:1].upper() + slot.label[1:], each.label))
+            rows.append((capitalised(slot.label), each.label))
     return Card(title=title, rows=tuple(rows))

@@ -1,4 +1,4 @@
-"""Holds what a customer typed into a secret field, in memory only, until a tool has used it."""
+"""Holds what a customer typed into a secret field, in memory only, for a tool to use."""
 
 import secrets
 import time

@@ -16,13 +16,13 @@ from handrail.dialogue.desk_events.versions import Pinned
 from handrail.dialogue.event_parts import ByStaff
 from handrail.dialogue.fold import apply, fold
 from handrail.dialogue.memory.held import Memory
+from handrail.dialogue.turn import ENDS_A_TURN
 from handrail.dialogue.view import View
 from handrail.running.turns import take_turn
 from handrail.storage.log import Entry
 
 MOST_TURNS = 100
 _FROM_OUTSIDE = (e.CustomerSaid, e.CallFinished, ByStaff)
-_ENDS_A_TURN = (e.Asked, e.CallStarted, e.HandedOff, e.Ended)
 
 
 async def replay_log(
@@ -104,6 +104,6 @@ def _turn_length(entries: Sequence[Entry], start: int) -> int:
         by_staff = isinstance(event, e.CallStarted) and (event.staff or event.approval)
         if by_staff or isinstance(event, _FROM_OUTSIDE):
             break
-        if isinstance(event, _ENDS_A_TURN):
+        if isinstance(event, ENDS_A_TURN):
             return length
     return 0

@@ -11,6 +11,7 @@ from handrail.dialogue import patterns
 from handrail.dialogue.by_staff.amounts import read_amount
 from handrail.dialogue.events import FoundRecord, Value
 from handrail.dialogue.forms import canonical
+from handrail.dialogue.phrasing import capitalised
 from handrail.service.slots import Slot
 
 TEXT_LIMIT = 200
@@ -32,7 +33,7 @@ def boxes_for(slot: Slot, typed: Mapping[str, str], records: Sequence[FoundRecor
     if slot.form:
         names = {f"{slot.name}.{field.name}": field.label for field in slot.form}
         return [Box(name, label, typed.get(name, "").strip()) for name, label in names.items()]
-    box = Box(slot.name, heading(slot.label), typed.get(slot.name, "").strip())
+    box = Box(slot.name, capitalised(slot.label), typed.get(slot.name, "").strip())
     box.choices = [
         *((option.key, option.label) for option in slot.options),
         *((name, name) for name in slot.names),
@@ -44,10 +45,6 @@ def boxes_for(slot: Slot, typed: Mapping[str, str], records: Sequence[FoundRecor
     elif slot.date or slot.pattern == "amount":
         box.kind = "date" if slot.date else "amount"
     return [box]
-
-
-def heading(label: str) -> str:
-    return label[:1].upper() + label[1:]
 
 
 def value_of(slot: Slot, boxes: Sequence[Box], currency: str, locale: str) -> Value | None:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from jinja2 import TemplateError
 
 from handrail.dialogue import events as e
-from handrail.dialogue.by_staff.boxes import heading
+from handrail.dialogue.phrasing import capitalised
 from handrail.service.cards import Card
 from handrail.service.lines import render
 from handrail.service.services import CheckedService
@@ -13,11 +13,11 @@ from handrail.service.tools import Tool
 
 
 def title_of(tool: str) -> str:
-    return heading(tool.replace("-", " ").replace("_", " "))
+    return capitalised(tool.replace("-", " ").replace("_", " "))
 
 
 def read_back_card(service: CheckedService, tool: Tool, labels: Mapping[str, str]) -> Card:
-    rows = tuple((heading(service.slots[name].label), label) for name, label in labels.items())
+    rows = tuple((capitalised(service.slots[name].label), label) for name, label in labels.items())
     return Card(title=_line(service, tool.read_back, labels) or title_of(tool.name), rows=rows)
 
 

@@ -9,6 +9,7 @@ from handrail.dialogue.ordering.editing import Editor
 from handrail.dialogue.ordering.things import Thing, Wish
 from handrail.dialogue.ordering.tokens import Sense
 from handrail.dialogue.ordering.understanding import Understood, understand
+from handrail.dialogue.phrasing import capitalised
 from handrail.dialogue.turn import Reads, Turn
 from handrail.service.menus import in_words, kinds_lacking
 from handrail.service.steps import Repeat
@@ -46,7 +47,7 @@ def ask_or_end(turn: Turn, step: Repeat, path: str, used: Sequence[str]) -> e.St
         kind = kinds_lacking(menu, lacking)[0]
         item = in_words(menu, lacking).removeprefix("1 \u00d7 ")
         names = [modifier.name for modifier in kind.modifiers]
-        choices = tuple(e.Choice(value=name, label=name[:1].upper() + name[1:]) for name in names)
+        choices = tuple(e.Choice(value=name, label=capitalised(name)) for name in names)
         ask("repeat-ask", turn.line("repeat.lacks", kind=kind.name, item=item), choices)
     elif not draft.records:
         own_line = f"ask.{step.slot}"

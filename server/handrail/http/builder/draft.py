@@ -17,6 +17,7 @@ from handrail.desk.stores import Store
 from handrail.desk.versions import checking
 from handrail.desk.versions.agents import Standing, standing_of
 from handrail.desk.versions.differences import settings_in
+from handrail.dialogue.phrasing import capitalised
 from handrail.http.access.guards import admin_only
 from handrail.http.builder.fields import Field, fingerprint
 from handrail.http.builder.tabs import tabs_for
@@ -45,7 +46,7 @@ class Draft:
         found: dict[str, list[str]] = {}
         for problem in checking.problems_in(self.base, self.agent.draft):
             field = self._field_at(problem.place)
-            why = f"{problem.what[:1].upper()}{problem.what[1:]}. {_as_typed(problem.fix)}"
+            why = f"{capitalised(problem.what)}. {_as_typed(problem.fix)}"
             found.setdefault(field, []).append(
                 why if field else f"{self._named(problem.place)}: {why}"
             )

@@ -12,6 +12,7 @@ from pydantic import BaseModel
 
 from handrail.desk.refusals import Refused
 from handrail.desk.versions.differences import Flat
+from handrail.dialogue.phrasing import capitalised
 
 Control = Literal[
     "text", "prose", "list", "number", "money", "switch", "table", "one", "several", "secret"
@@ -114,8 +115,7 @@ def several(
 
 
 def in_words(name: str) -> str:
-    words = re.sub("[-_.]", " ", name)
-    return words[:1].upper() + words[1:]
+    return capitalised(re.sub("[-_.]", " ", name))
 
 
 def fingerprint(value: Any) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from handrail.dialogue.desk_events.runs import NodeCall
 from handrail.dialogue.events import CallFinished, CallStarted
+from handrail.dialogue.phrasing import capitalised
 from handrail.service.menus import MenuRecord
 from handrail.service.receipts import CallStatus
 from handrail.service.services import CheckedService
@@ -120,7 +121,7 @@ class Names:
 
     def slot(self, name: str) -> str:
         label = self._slots[name].label if name in self._slots else plain(name.split("/")[-1])
-        return label[:1].upper() + label[1:]
+        return capitalised(label)
 
     def given(self, call: CallStarted | NodeCall) -> list[tuple[str, object]]:
         """A call's values. Of a form, only the fields that are known to be no secret."""
