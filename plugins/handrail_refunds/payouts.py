@@ -1,11 +1,11 @@
 """The two tools that pay for a return."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import partial
 
-from handrail import Call, Item, Order, Payout, Result, Tool, Verdict, units_held
+from handrail import Call, Item, Order, Payout, Result, Return, Tool, Verdict, units_held
 from handrail_refunds.exclusions import FINAL_SALE, exclusion
 from handrail_refunds.policy import Policy, Remedy, once_returned
 from handrail_refunds.till import TIMEOUT, Till
@@ -13,6 +13,7 @@ from handrail_refunds.till import TIMEOUT, Till
 NEEDS = ("order_id", "email", "item", "quantity", "reason", "amount")
 LOOK_AT_THE_PHOTO = "Look at the photo: the agent cannot judge it."
 REFUSED_BEFORE = "An earlier return of this item was refused."
+PAID_BY_HAND = "A return of this item was paid by hand. Check that these are other units."
 TOOLS: list[tuple[str, Remedy, str]] = [
     ("refund", "refund", "Refund an item's price to the original payment."),
     ("store-credit", "credit", "Give an item's price as store credit."),
@@ -104,7 +105,17 @@ class Payouts:
             verdict = self.policy.by_ceiling(once_returned(order, call.returns), left)
         if any((each.item, each.state) == (item.name, "refused") for each in call.returns):
             verdict = verdict.unless(REFUSED_BEFORE)
+        if units > await self._surely_free(order, item, call.returns):
+            verdict = verdict.unless(PAID_BY_HAND)
         return verdict.unless(order.warning, FINAL_SALE if item.final_sale else None).paying(left)
+
+    async def _surely_free(self, order: Order, item: Item, returns: Sequence[Return]) -> int:
+        """The units that the shop shows as returned may be others than those paid by hand."""
+        free = item.kept
+        for each in (x for x in returns if x.item == item.name):
+            if each.is_open or (each.state == "paid" and not await self.till.paid_for(order, each)):
+                free -= each.quantity
+        return free
 
     async def pay(self, remedy: Remedy, call: Call) -> Result:
         found, units = await self.find(call), int(call["quantity"])

@@ -8,10 +8,12 @@ import pytest
 
 from handrail import Item, Money, Order, PastPayout, Return, units_held
 from handrail.desk.rehearsal import Rehearsal
+from handrail.desk.stores import load_store
 from handrail_refunds.status import standing_of
 from support.desk import BROKEN_BOOTS
 from support.returns import ADDRESS, WHERE, shop_with
 from support.staff_calls import ANA, paid
+from support.store_files import edit
 from support.tool_calls import call_tool
 
 BOOTS = {**ANA, "item": "hiking boots", "quantity": "1", "reason": "damaged", "amount": "120.00"}
@@ -34,6 +36,23 @@ async def test_nothing_is_paid_before_what_must_come_first(way, tool, more, stat
     store = shop_with(None, way)
     assert (await call_tool(store.service, tool, BOOTS | more)).receipt.status == status
     assert await paid(store) == []
+
+
+@pytest.mark.parametrize(("bought", "status"), [(2, "needs_approval"), (3, "ok")])
+async def test_a_unit_paid_by_hand_is_not_taken_for_one_that_the_shop_shows(
+    outdoor_copy, bought, status
+):
+    boots = 'name = "hiking boots", price = "120.00"'
+    edit(outdoor_copy / "sandbox.toml", boots, f"{boots}, quantity = {bought}")
+    store, each = load_store(outdoor_copy, None), Money(Decimal(120 // bought), "USD")
+    one = BOOTS | {"amount": str(each)}
+    await call_tool(store.service, "refund", one)
+    whose = {"order": ANA["order_id"], "email": ANA["email"], "item": "hiking boots", "quantity": 1}
+    by_hand = Return(
+        reference="B", kind="credit", amount=each, key="k", opened_on=TODAY, state="paid", **whose
+    )
+    finished = await call_tool(store.service, "refund", one, returns=(by_hand,))
+    assert finished.receipt.status == status
 
 
 async def test_the_agent_waits_for_a_photo_and_then_for_staff():

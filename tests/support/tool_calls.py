@@ -9,7 +9,7 @@ from handrail.dialogue.view import OpenCall
 from handrail.running.calls import run_call
 
 
-async def call_tool(service, tool, values, *, key=None, consented=True, **options):
+async def call_tool(service, tool, values, *, key=None, consented=True, returns=(), **options):
     started = CallStarted(
         step="0",
         tool=tool,
@@ -20,5 +20,5 @@ async def call_tool(service, tool, values, *, key=None, consented=True, **option
     proof = None
     if service.tools[tool].identity == "verified":
         proof = Verified(email=values["email"], how="code", until=FOR_EVER)
-    call = OpenCall(started, consented, verified=proof)
+    call = OpenCall(started, consented, verified=proof, returns=returns)
     return await run_call(service, "conversation", call, **options)
