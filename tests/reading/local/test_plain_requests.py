@@ -4,6 +4,7 @@ import pytest
 
 from handrail.desk.rehearsal import Rehearsal
 from handrail.desk.stores import load_store
+from handrail.reading.local.text import tidy
 from support.reader import local_reader
 
 WORDINGS = {
@@ -25,6 +26,9 @@ WORDINGS = {
         "Hi, could you tell me the status of my order?",
         "I want to track a purchase I made",
         "looking for my order",
+        "Where is order 1002",
+        "has #1002 shipped yet",
+        "status of order number 4440002222",
         "do you know when my boots will be delivered",
         "how long till my boots arrive",
         "any idea where my stuff is?",
@@ -82,3 +86,8 @@ async def test_a_plain_request_starts_at_once_and_alone(store, intent, text):
 )
 async def test_neither_of_two_requests_is_lost(store, text, intents):
     assert await requests_in(store, text) == intents
+
+
+@pytest.mark.parametrize("text", ["a tent under 1000", "i want to order 200 mugs", "shade #101"])
+def test_a_short_number_that_is_no_orders_is_still_read(text):
+    assert tidy(text) == text

@@ -9,8 +9,15 @@ PIECE_LIMIT = 10
 KEPT = 512
 """Results remembered for recent texts: a turn's questions share them, and short replies recur."""
 _PLAINER = str.maketrans({"\u2019": "'", "\U0001f44d": " yes "})
+# A short number may be a price, a year or part of a name, so it must be marked as an order's. The
+# word "number" goes with it, since what was left would read as a question about the number.
+_ORDER_NUMBER = (
+    r"(?<=order )(?<!to order )(?:(?:number|no\.?):? )?#?(?:[a-z]{1,3}-?)?\d{3}(?:[ -]?\d)*\b"
+    r"|#\d{4}\b(?![ -]?\d)"
+)
 _VALUE = re.compile(
-    r"(?<![\w.+-])[\w.+-]+@[\w.-]+\.\w+|https?://\S+|#?\b(?:[a-z]{1,3}-?)?\d(?:[ -]?\d){4,}\b"
+    rf"(?<![\w.+-])[\w.+-]+@[\w.-]+\.\w+|https?://\S+|{_ORDER_NUMBER}"
+    r"|#?\b(?:[a-z]{1,3}-?)?\d(?:[ -]?\d){4,}\b"
 )
 _SENTENCE_END = re.compile(r"(?<=[.!?;])\s+|\n+")
 _CLAUSE_END = re.compile(
@@ -27,7 +34,7 @@ def fold(text: str) -> str:
 
 @lru_cache(KEPT)
 def tidy(text: str) -> str:
-    """Without emails, links and long numbers, whose spelling says nothing of what is meant."""
+    """Without emails, links and order numbers, whose spelling says nothing of what is meant."""
     spaced = re.sub(r"[^\S\n]+", " ", _VALUE.sub("", fold(text)))
     return re.sub(r" (?=[,.])", "", spaced).strip(" \n,.!;:-")
 
