@@ -19,6 +19,10 @@ SHARPNESS = 25
 NAMED_ABOVE, NAMED_ABOVE_WHEN_ASKED = 0.62, 0.4
 WHOLE_NAME, WORD_OF_NAME, OTHER_NAME = 1.0, 0.85, 0.78
 _KEEPING = re.compile(r"\bkeep(?:ing)?\b")
+_DONE_WITH = re.compile(
+    r"\bno longer (?:need|want) (?!to\b)|n['o]?t (?:need|want) (?!to\b).* any ?(?:more|longer)\b"
+)
+"""It denies wanting the item, and so names the one that is meant."""
 _FINE = re.compile(r"(?:\b(?:is|are|was|were)|'s) (?:fine|great|ok|okay|good|perfect)\b")
 _FILLER = frozenset(
     """a about actually all also am an and any are arrived as at back be because been bought but by
@@ -87,7 +91,8 @@ def _sort_phrases(text: str) -> tuple[list[str], list[str]]:
     """The phrases that may name what is wanted, and those that name what is not."""
     wanted, unwanted = [], []
     for clause in clauses(text):
-        before, covered, after = split_denial(clause) or (clause, "", "")
+        denial = None if _DONE_WITH.search(clause) else split_denial(clause)
+        before, covered, after = denial or (clause, "", "")
         if not covered and (keeping := _KEEPING.search(clause)):
             before, covered = clause[: keeping.start()], clause[keeping.end() :]
         elif not covered and _FINE.search(clause):
