@@ -130,6 +130,17 @@ async def test_it_repeats_and_explains_without_counting_a_miss():
         assert "decides whether" in (await chat.send("why")).said
 
 
+@pytest.mark.parametrize(
+    "text", ["Are you a bot?", "hi, is this a real person or a robot", "am I talking to an AI??"]
+)
+async def test_it_owns_up_to_being_automated_and_carries_on(text):
+    fresh, busy = await chat_after(), await chat_after("return please", BOOTS)
+    for chat, action in ((fresh, "ask-intent"), (busy, "ask")):
+        for _ in range(3):
+            exchange = await chat.send(text)
+            assert "automated assistant" in exchange.said and exchange.action == action
+
+
 async def test_quick_messages_are_read_together_and_answered_once():
     chat = await chat_after()
     exchange = await chat.send("send it faster", *JACKET.split())

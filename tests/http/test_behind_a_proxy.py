@@ -34,7 +34,8 @@ def addresses_in(html):
     """Any attribute that looks like a path, whether or not the desk knows it for an address."""
     for tag in BeautifulSoup(html, "html.parser").find_all():
         for name, value in tag.attrs.items():
-            if isinstance(value, str) and value.startswith("/") and name not in NOT_ADDRESSES:
+            typed = (tag.name, name) == ("button", "value")  # Such as the preview's /photo.
+            if str(value).startswith("/") and name not in NOT_ADDRESSES and not typed:
                 yield name, value
 
 

@@ -27,6 +27,8 @@ def start_logging(style: str) -> None:
     handler.setFormatter(JsonLines() if style == "json" else plain)
     logging.basicConfig(handlers=[handler])
     logging.captureWarnings(True)
+    # It warns whenever a batch of rows is refused, as each message that is sent again is.
+    logging.getLogger("psycopg").setLevel(logging.ERROR)
 
 
 class JsonLines(logging.Formatter):

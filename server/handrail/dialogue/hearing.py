@@ -3,7 +3,7 @@
 from typing import cast
 
 from handrail.dialogue import events as e
-from handrail.dialogue import quoting, several, topics, values
+from handrail.dialogue import phrasing, quoting, several, topics, values
 from handrail.dialogue.asking import answer_check, explain
 from handrail.dialogue.between import hear_between_requests
 from handrail.dialogue.buttons import PERSON, pressed
@@ -75,6 +75,13 @@ def _press(turn: Turn, pending: Pending, value: str) -> None:
 
 def _hear_words(turn: Turn, text: str) -> Reads[None]:
     pending = turn.view.pending
+    if phrasing.asks_if_automated(text):
+        turn.say("automated")
+        if pending:
+            turn.emit(pending.asked)
+        elif not turn.view.request:
+            topics.ask_intent(turn)
+        return
     if (yield from listening.hear_order(turn, text)):
         return
     reply = yield from read_reply(turn, text)

@@ -29,6 +29,13 @@ _PIVOTS = re.compile(
     re.IGNORECASE,
 )
 _CORRECTS = re.compile(r"\b(sorry|i meant?|no wait|instead|rather|scratch that)\b", re.IGNORECASE)
+_IF_AUTOMATED = re.compile(
+    r"\W*((hi|hey|hello|wait|so|sorry|um|ok)\W+)*"
+    r"((are|r) (you|u)|is (this|that|it)|am i (talking|speaking|chatting) (to|with))"
+    r"( (just|even|really|an?|some|or|actual|real|live)){0,4}"
+    r"( (real|(chat ?|ro)?bot|ai|automated|machine|computer|human|person)( or)?( an?)?){1,4}\W*",
+    re.IGNORECASE,
+)
 _ORDINALS = [
     ("first", "1st", "1", "top", "former"),
     ("second", "2nd", "2", "two"),
@@ -56,6 +63,10 @@ def words(text: str) -> list[str]:
 def adds(text: str) -> bool:
     """Whether it brings up something besides what is in hand, as "also" does."""
     return bool(_ADDS.search(text))
+
+
+def asks_if_automated(text: str) -> bool:
+    return bool(_IF_AUTOMATED.fullmatch(text))
 
 
 def joins(text: str) -> bool:

@@ -20,6 +20,7 @@ STOCK_LINES = {
     "hello": "Hello!",
     "welcome": "You're welcome!",
     "take-your-time": "Take your time.",
+    "automated": "I'm an automated assistant. You can ask for a person at any time.",
     "clarify": "I want to get this right. Is it one of these?",
     "cannot-help": "Sorry, I didn't follow that. Here is what I can help with.",
     "ask": "What's the {{ wanted }}?",
