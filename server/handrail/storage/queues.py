@@ -68,7 +68,7 @@ def _search(
         if len(rows := list(session.exec(page.where(updated >= since)))) > PAGE_SIZE:
             return rows
         if (few := search.shortlist(session, [*selection.words, selection.tag], most)) is not None:
-            return list(session.exec(page.where(col(Conversation.id).in_(few))))
+            return list(session.exec(page.where(few)))
     return list(session.exec(page))
 
 
@@ -94,9 +94,10 @@ def alerting(session: Session, selection: Selection) -> list[Conversation]:
     query = select(Conversation).where(
         col(Conversation.alert).is_not(None), _in_stores(selection.stores)
     )
-    query = query.order_by(*_LATEST).limit(ALERTS_LISTED)
+    query = query.order_by(*_LATEST)
     theirs = query.where(_status == "claimed", col(Conversation.owner) == selection.staff)
-    return [*session.exec(theirs), *session.exec(query.where(_status == "waiting"))]
+    waiting = query.where(_status == "waiting")
+    return [*session.exec(theirs.limit(PAGE_SIZE)), *session.exec(waiting.limit(ALERTS_LISTED))]
 
 
 def longest_wait(session: Session, selection: Selection) -> str | None:

@@ -7,6 +7,7 @@ from collections.abc import Collection, Sequence
 from sqlalchemy import (
     ColumnElement,
     Select,
+    any_,
     column,
     delete,
     func,
@@ -15,7 +16,7 @@ from sqlalchemy import (
     select,
     table,
 )
-from sqlmodel import Session
+from sqlmodel import Session, col
 
 from handrail.storage.inbox_tables import SearchText
 from handrail.storage.statements import Statement
@@ -46,8 +47,8 @@ def holding(word: str) -> ColumnElement[bool]:
     return own.where((" " + _texts.c.text).contains(start)).limit(1).scalar_subquery().is_not(None)
 
 
-def shortlist(session: Session, words: Sequence[str], most: int) -> Select[str] | None:
-    """The conversations that may have all the words, if one of those is in under `most` texts."""
+def shortlist(session: Session, words: Sequence[str], most: int) -> ColumnElement[bool] | None:
+    """Whether a conversation may have all the words, if one of those is in under `most` texts."""
     cut = list(filter(None, map(_parts, words)))
     # First without the last part, since every text with the "com" of an email would be fetched.
     clues = [(parts[:-1], False) for parts in cut if parts[1:]]
@@ -58,7 +59,7 @@ def shortlist(session: Session, words: Sequence[str], most: int) -> Select[str] 
             session.scalars(select(func.count()).select_from(ids.limit(most).subquery())).one()
             < most
         ):
-            return _conversations_of(ids)
+            return _among(session, _conversations_of(ids))
     return None
 
 
@@ -67,7 +68,16 @@ def mentioning(session: Session, phrase: str) -> Select[str]:
     return _conversations_of(_texts_with(session, _parts(phrase), as_start=False))
 
 
+def _among(session: Session, few: Select[str]) -> ColumnElement[bool]:
+    if session.get_bind().dialect.name == "postgresql":
+        # Given IN, it would go through every conversation in order, hoping to fill a page soon.
+        return col(Conversation.id) == any_(func.array(few.scalar_subquery()))
+    return col(Conversation.id).in_(few)
+
+
 def _conversations_of(texts: Select[int]) -> Select[str]:
+    if _texts in texts.columns_clause_froms:  # Joined to itself, the table would be read whole.
+        return texts.with_only_columns(_texts.c.conversation).correlate(None)
     return select(_texts.c.conversation).where(_texts.c.id.in_(texts.correlate(None)))
 
 
