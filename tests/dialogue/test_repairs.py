@@ -138,7 +138,7 @@ async def test_it_owns_up_to_being_automated_and_carries_on(text):
     for chat, action in ((fresh, "ask-intent"), (busy, "ask")):
         for _ in range(3):
             exchange = await chat.send(text)
-            assert "automated assistant" in exchange.said and exchange.action == action
+            assert exchange.said.count("automated assistant") == 1 and exchange.action == action
 
 
 async def test_quick_messages_are_read_together_and_answered_once():

@@ -77,7 +77,7 @@ def _hear_words(turn: Turn, text: str) -> Reads[None]:
     pending = turn.view.pending
     if phrasing.asks_if_automated(text):
         turn.say("automated")
-        if pending:
+        if pending and pending.asked.action != "ask-intent":
             turn.emit(pending.asked)
         elif not turn.view.request:
             topics.ask_intent(turn)
@@ -110,6 +110,8 @@ def _tags(turn: Turn, reply: Reply) -> list[str]:
     whole = reply.topics and reply.topics.whole
     if not whole or whole.top not in turn.service.intents or whole.confidence < WORTH_A_GUESS:
         return []
+    if reply.picked("escalation") == "request" and not whole.picked:
+        return []  # Asking for a person sounds a little like asking for a call.
     steps = turn.service.intents[whole.top].procedure
     return [tag for step in steps if isinstance(step, HandOff) for tag in step.tags]
 

@@ -7,8 +7,11 @@ import pytest
 import handrail_enquiries
 from handrail.desk.rehearsal import Rehearsal, rehearse
 from handrail.desk.stores import load_store
+from handrail.http.inbox.summary import Summary
 from handrail.measuring import openings
 from handrail.service.combining import combine
+from handrail.storage.log import Entry
+from handrail.storage.tables import now
 from handrail.testing import ScriptedReader
 from support.reader import local_reader
 
@@ -37,6 +40,13 @@ async def test_a_request_for_a_person_reaches_one_at_once(store, text, tag):
     exchange = await chat.send(text)
     assert chat.log[-1].tags == (tag,)
     assert exchange.said.count("?") <= 1
+
+
+async def test_a_plain_request_for_a_person_is_no_guess_at_anything_else(store):
+    chat, summary = Rehearsal(store), Summary()
+    await chat.send("Can I speak to someone?")
+    summary.take(Entry(seq, now(), event) for seq, event in enumerate(chat.log, 1))
+    assert (chat.log[-1].reason, chat.log[-1].tags, summary.guesses) == ("request", (), [])
 
 
 @pytest.mark.parametrize(

@@ -53,7 +53,7 @@ class Summary:
         """The address that the customer left for replies."""
 
         self._in_hand: str | None = None
-        self._with_staff = False
+        self._with_staff = self._wants_a_person = False
         self._last_said: int | None = None
         self._last_words: list[str] = []
         self._calls: dict[str | None, int] = {}
@@ -87,8 +87,10 @@ class Summary:
                 self._last_words = [] if event.press else [event.text]
                 if self._in_hand is None:
                     self.loose = (self.loose + self._last_words)[-QUOTES_KEPT:]
+            case e.Read(reading=read) if read.question == "escalation":
+                self._wants_a_person = read.picked == "request"
             case e.Read(reading=read) if read.question == "intent" and read.outcome == "unsure":
-                if self._in_hand is None:
+                if self._in_hand is None and not self._wants_a_person:
                     odds = read.probabilities
                     self.guesses = [key for key in read.likeliest if odds[key] >= WORTH_GUESSING]
             case e.RequestQueued():
