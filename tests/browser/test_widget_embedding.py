@@ -116,9 +116,14 @@ def test_two_people_on_one_browser_are_not_merged(new_page, server):
     tab = page.context.new_page()
     expect(said(open_chat(tab, server.shop))).to_have_text(["this is Ana"])
     message_box(chat).fill("Ana's draft")
+    before = tab.evaluate("Object.entries(localStorage)[0]")
     command(page, "logout")
     for each in (page, tab):
         expect(each.locator("iframe")).to_have_count(0)
+    # As when the other tab was saving at that very moment.
+    tab.evaluate("(entry) => localStorage.setItem(...entry)", before)
+    tab.wait_for_function("() => !localStorage.length")
+    page.wait_for_function("() => !localStorage.length")
     assert page.evaluate(EVERYTHING_STORED) == [0, 0, ""]
 
     greeted(open_chat(page))

@@ -39,7 +39,7 @@
   {# `kept` is what all tabs share, and `loaded` is what it held when the frame was made. #}
   let kept = {}, loaded, frame, port, ready, unread, isOpen, context, noStorage;
   {# The shop's token is never stored. `who` is a checksum of its address, to tell people apart. #}
-  let user, who;
+  let user, who, ended;
 
   {# Where storage is blocked or full, the chat lasts as long as the page. #}
   function stored(use) {
@@ -49,7 +49,11 @@
       noStorage = error.name !== "SyntaxError";
     }
   }
-  const read = () => stored(() => (kept = { ...JSON.parse(localStorage.getItem(key)) }));
+  function read() {
+    stored(() => (kept = { ...JSON.parse(localStorage.getItem(key)) }));
+    {# Storage has no lock, so another tab may write back a chat that this one has just left. #}
+    if (ended && kept.visitor === ended) save({ who });
+  }
   const wasOpen = () => stored(() => sessionStorage.getItem(key) === kept.visitor);
   function save(value) {
     kept = value;
@@ -138,6 +142,8 @@
     open: () => show(true, true),
     close: () => show(false, root.activeElement),
     logout() {
+      read();
+      ended = kept.visitor ?? ended;
       save({});
       context = undefined;
       commands.close();
@@ -156,6 +162,7 @@
       read();
       if (kept.who !== who) {
         unload();
+        ended = kept.visitor ?? ended;
         save({ who });
         isOpen = false;
       }
