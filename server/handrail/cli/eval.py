@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Sequence
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 
 import click
@@ -21,6 +22,9 @@ _store_option = click.option(
     metavar="STORE",
     help="Use this store's reader, gates and locale. By default those of the outdoor example: "
     "the local reader, the default gates and en_US.",
+)
+_store_with_default = partial(
+    click.option, "--store", metavar="STORE", default=DEFAULT_STORE, show_default=True
 )
 
 
@@ -119,13 +123,7 @@ def dates_command(
 
 @command.command("openings")
 @cases_option
-@click.option(
-    "--store",
-    metavar="STORE",
-    default=DEFAULT_STORE,
-    show_default=True,
-    help="Use this store's agent.",
-)
+@_store_with_default(help="Use this store's agent.")
 @reported
 def openings_command(cases: Sequence[Path], store: str) -> Report:
     """Open a chat with each message, and count how it is met.
@@ -138,13 +136,7 @@ def openings_command(cases: Sequence[Path], store: str) -> Report:
 
 @command.command("articles")
 @cases_option
-@click.option(
-    "--store",
-    metavar="STORE",
-    default=DEFAULT_STORE,
-    show_default=True,
-    help="Use this store's agent, and the articles in its folder.",
-)
+@_store_with_default(help="Use this store's agent, and the articles in its folder.")
 @reported
 def articles_command(cases: Sequence[Path], store: str) -> Report:
     """Open a chat with each question, and see which passage is quoted.
@@ -164,12 +156,8 @@ def articles_command(cases: Sequence[Path], store: str) -> Report:
     help="The folder of the PIZZA data set's catalogues.",
 )
 @cases_option
-@click.option(
-    "--store",
-    metavar="STORE",
-    default="pizzeria",
-    show_default=True,
-    help="Use this store's reader and gates. It needs a repeat step.",
+@_store_with_default(
+    help="Use this store's reader and gates. It needs a repeat step.", default="pizzeria"
 )
 @reported
 def orders_command(menu: Path, cases: Sequence[Path], store: str) -> Report:

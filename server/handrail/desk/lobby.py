@@ -32,7 +32,7 @@ class Lobby(Part):
         self._presence, self._visitors, self._waiting = presence, visitors, waiting
         self.signs: dict[str, Signs] = {}
         """By the address of each agent that has been looked at."""
-        self._expected: dict[str, Outlook] = {}
+        self._outlooks: dict[str, Outlook] = {}
         self._places: dict[str, int] = {}
         self._counted = monotonic()
 
@@ -56,10 +56,10 @@ class Lobby(Part):
     async def tick(self) -> None:
         for address in self.signs.keys() & self.core.versions.addressed.keys():
             await self.look(store := self.core.versions.addressed[address])
-            expected = self._waiting.outlook(store)  # Opening hours begin and end unannounced.
-            if self._expected.get(address) != expected:
+            outlook = self._waiting.outlook(store)  # Opening hours begin and end unannounced.
+            if self._outlooks.get(address) != outlook:
                 self._presence.wake()
-            self._expected[address] = expected
+            self._outlooks[address] = outlook
         if self._places and monotonic() - self._counted >= QUEUE_EVERY:
             self._counted, asked = monotonic(), list(self._places)
             places = await self.core.db.read(queues.places)

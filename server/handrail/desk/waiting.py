@@ -158,11 +158,8 @@ class Waiting(Part):
         missed = shown((entry.seq, entry.event) for entry in unseen)
         mail = catch_up_mail(store, state.conversation, owed.address, missed, at)
         mailed = Decision([Mailed(through=unseen[-1].seq)], lambda session: session.merge(mail))
-        return (
-            None
-            if await self.core.journal.append_at(state.conversation, state.view.seq, mailed)
-            else at
-        )
+        added = await self.core.journal.append_at(state.conversation, state.view.seq, mailed)
+        return None if added else at
 
 
 def _asked_last(entries: Sequence[Entry]) -> bool:

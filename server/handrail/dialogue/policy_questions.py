@@ -85,18 +85,16 @@ def asks_what_now(question: str) -> bool:
 
 
 def tells_of_their_own(text: str) -> bool:
-    return bool(_THEIRS.search(text)) and not _WHAT_IF.search(text)
+    return _in_fact(_THEIRS, text)
 
 
 def about_own_order(question: str) -> bool:
-    return bool(_OWN_ORDER.search(question)) and not _WHAT_IF.search(question)
+    return _in_fact(_OWN_ORDER, question)
 
 
 def asks_how_things_are(question: str) -> bool:
     """As "how long do I have?" does, and "can I send it back?" does not."""
-    request = about_own_order(question) or (
-        _POLITE.search(question) and not _WHAT_IF.search(question)
-    )
+    request = about_own_order(question) or _in_fact(_POLITE, question)
     return bool(_ASKS_HOW_THINGS_ARE.match(question)) and not request
 
 
@@ -107,7 +105,7 @@ def about_their_account(text: str) -> bool:
 
 def speaks_of_it(question: str) -> bool:
     """As "is it out for delivery?" does, and "does it cost anything?" does not."""
-    return bool(_IT.search(question)) and not _WHAT_IF.search(question)
+    return _in_fact(_IT, question)
 
 
 def in_general(question: str) -> bool:
@@ -121,8 +119,7 @@ def about_goods(question: str) -> bool:
 
 def needs_staff(text: str) -> bool:
     """As "why won't my code work?" does, and "where does my code go?" does not."""
-    went_wrong = _WENT_WRONG.search(text) and not _WHAT_IF.search(text)
-    return bool(went_wrong or _ASKS_STAFF_TO_ACT.search(text))
+    return _in_fact(_WENT_WRONG, text) or bool(_ASKS_STAFF_TO_ACT.search(text))
 
 
 def goes_beyond(question: str, passage: str, examples: Iterable[str]) -> bool:
@@ -131,6 +128,11 @@ def goes_beyond(question: str, passage: str, examples: Iterable[str]) -> bool:
     That tells "can I return sale items?" from "can I return an item?".
     """
     return bool((_roots(question) & _roots(passage)) - _roots(" ".join(examples)))
+
+
+def _in_fact(pattern: re.Pattern[str], text: str) -> bool:
+    """Whether the text says so, and not as a supposition or of things in general."""
+    return bool(pattern.search(text)) and not _WHAT_IF.search(text)
 
 
 def _roots(text: str) -> set[str]:

@@ -42,7 +42,7 @@ TONES: Mapping[Tone, Mapping[str, str]] = {
         ),
     },
     "formal": {
-        "greeting": ("Welcome to {{ store }}. I am an automated assistant. How may I help you?"),
+        "greeting": "Welcome to {{ store }}. I am an automated assistant. How may I help you?",
         "ask-intent": "How may I help you?",
         "hello": "Good day.",
         "welcome": "You are welcome.",
@@ -77,7 +77,7 @@ TONES: Mapping[Tone, Mapping[str, str]] = {
         ),
     },
     "brief": {
-        "greeting": ("{{ store }}'s automated assistant. How can I help?"),
+        "greeting": "{{ store }}'s automated assistant. How can I help?",
         "ask-intent": "How can I help?",
         "hello": "Hi.",
         "welcome": "Sure.",
