@@ -77,6 +77,8 @@ def server(tmp_path_factory, module_database):
         server.run(helped.settled())
         server.run(add(helped, ClosedIdle()))
         take_over(server, taken.id)("Let me help")
+        # Or those who wait would be asked for their email a second later, in the middle of a test.
+        server.run(server.desk.waiting.tick())
         with Client(server) as server.admin:
             server.admin.sign_in(server.kim.email)
             yield server
